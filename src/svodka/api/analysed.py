@@ -1,0 +1,40 @@
+"""The first step of every stage verb: read the input and analyse its text once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from svodka.api.options import Inputs, Options, workers_for
+from svodka.api.reading import read
+from svodka.api.rows import Rows
+from svodka.model import Article
+from svodka.report import Report
+from svodka.text import Corpus, analyse, chronological
+from svodka.workers import Workers
+
+Row = TypeVar("Row")
+
+
+@dataclass(frozen=True)
+class Analysed:
+    """Articles from the earliest to the latest, so that no result depends on the input's order."""
+
+    articles: list[Article]
+    corpus: Corpus
+    report: Report
+    workers: Workers
+    input_positions: list[int]
+
+    def in_input_order(self, rows: Sequence[Row]) -> Rows[Row]:
+        """Put one row for each of `articles` back in the order that the user gave."""
+        return Rows([rows[i] for i in np.argsort(self.input_positions).tolist()], self.report)
+
+
+def read_and_analyse(inputs: Inputs, options: Options) -> Analysed:
+    given = read(inputs, **options)
+    positions = chronological(given.rows)
+    articles = [given.rows[position] for position in positions]
+    workers = workers_for(options)
+    return Analysed(articles, analyse(articles, workers), given.report, workers, positions)

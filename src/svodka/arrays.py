@@ -1,0 +1,97 @@
+"""Vectorised operations on flat arrays that are cut into segments.
+
+A segmented array is described by its `starts`: segment `i` is `values[starts[i]:starts[i + 1]]`.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.signedinteger]
+Floats = NDArray[np.floating]
+Bools = NDArray[np.bool_]
+Hashes = NDArray[np.uint64]
+
+# Odd, so that its powers can be undone modulo 2**64.
+_BASE = 0x9E3779B97F4A7C15
+_BASE_INVERSE = pow(_BASE, -1, 2**64)
+
+
+def starts_of(lengths: Ints | Sequence[int]) -> Ints:
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=starts[1:])
+    return starts
+
+
+def owners(starts: Ints) -> Ints:
+    """The segment of each element."""
+    return np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
+
+
+def ranges(begins: Ints, ends: Ints) -> Ints:
+    """All of `arange(begin, end)`, end to end."""
+    lengths = ends - begins
+    starts = starts_of(lengths)
+    return np.repeat(begins - starts[:-1], lengths) + np.arange(starts[-1])
+
+
+def range_sums(values: Ints | Bools, begins: Ints, ends: Ints) -> Ints:
+    totals = starts_of(values)  # type: ignore[arg-type]
+    return totals[ends] - totals[begins]
+
+
+def segment_sums(values: Ints | Bools, starts: Ints) -> Ints:
+    return range_sums(values, starts[:-1], starts[1:])
+
+
+def batches(weights: Ints, limit: int) -> list[slice]:
+    """Cut a sequence into consecutive slices that weigh about `limit` each."""
+    cuts = np.flatnonzero(np.diff(starts_of(weights)[:-1] // limit)) + 1
+    return [slice(a, b) for a, b in pairwise([0, *cuts.tolist(), len(weights)])]
+
+
+def run_starts(values: NDArray[np.generic]) -> Ints:
+    """The `starts` of the runs of equal values."""
+    changes = np.ones(len(values) + 1, bool)
+    changes[1:-1] = values[1:] != values[:-1]
+    return np.flatnonzero(changes)
+
+
+def mix(values: Hashes | Ints) -> Hashes:
+    """Scatter 64-bit values evenly: the finaliser of SplitMix64."""
+    mixed = values.astype(np.uint64)
+    mixed ^= mixed >> 30
+    mixed *= 0xBF58476D1CE4E5B9
+    mixed ^= mixed >> 27
+    mixed *= 0x94D049BB133111EB
+    mixed ^= mixed >> 31
+    return mixed
+
+
+def combine(first: Hashes, second: Hashes) -> Hashes:
+    """A hash of ordered pairs."""
+    return mix(first * np.uint64(_BASE) + second)
+
+
+def hash_ranges(values: NDArray[np.integer], begins: Ints, ends: Ints) -> Hashes:
+    """A hash of each `values[begin:end]`, the same wherever the range stands and in every run."""
+    totals = _powers(_BASE, len(values) + 1)
+    np.multiply(totals[1:], values, out=totals[1:], dtype=np.uint64, casting="unsafe")
+    np.cumsum(totals, out=totals)
+    return mix((totals[ends] - totals[begins]) * _powers(_BASE_INVERSE, len(values) + 1)[begins])
+
+
+def code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def hash_strings(strings: Sequence[str]) -> Hashes:
+    starts = starts_of([len(string) for string in strings])
+    return hash_ranges(code_points("".join(strings)), starts[:-1], starts[1:])
+
+
+def _powers(base: int, count: int) -> Hashes:
+    powers = np.full(count, base, np.uint64)
+    return np.cumprod(powers, out=powers)

@@ -1,0 +1,44 @@
+"""Writing files so that a reader sees either the old one or the whole new one."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from svodka.errors import OutputError
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a hopeless output before the work rather than after it."""
+    if path.is_dir():
+        raise OutputError(f"cannot write {path}: it is a folder")
+    if not path.parent.is_dir():
+        raise OutputError(f"cannot write {path}: there is no folder {path.parent}")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise OutputError(f"cannot write {path}: permission denied")
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a draft path beside `path`; the draft takes its place if the block succeeds."""
+    check_writable(path)
+    target = path.resolve()
+    draft = target.with_name(f".svodka-{secrets.token_hex(6)}{path.suffix}")
+    try:
+        yield draft
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except PermissionError as error:
+        raise OutputError(
+            f"cannot write {path}: permission denied; if it is open in Word or Excel, close it"
+        ) from error
+    except OSError as error:
+        raise OutputError(f"cannot write {path}: {error.strerror or error}") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()

@@ -1,0 +1,1 @@
+"""Fitting, saving, loading and scoring models. Only fitting needs scikit-learn."""

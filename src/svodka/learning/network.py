@@ -1,0 +1,96 @@
+"""A small binary classifier: fitted by scikit-learn, applied with numpy alone."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from svodka.arrays import Bools, Floats
+from svodka.errors import import_extra
+from svodka.learning.store import Arrays
+
+
+@dataclass(frozen=True)
+class Network:
+    """ReLU layers under one logit. With no hidden layer it is logistic regression."""
+
+    weights: tuple[Floats, ...]
+    biases: tuple[Floats, ...]
+
+    def logits(self, features: Floats) -> Floats:
+        values = features
+        for weights, bias in zip(self.weights[:-1], self.biases[:-1], strict=True):
+            values = np.maximum(values @ weights + bias, 0)
+        return (values @ self.weights[-1] + self.biases[-1])[:, 0]
+
+    def probabilities(self, features: Floats) -> Floats:
+        return 0.5 + 0.5 * np.tanh(0.5 * self.logits(features))
+
+    def to_arrays(self) -> Arrays:
+        return {f"weights{depth}": w for depth, w in enumerate(self.weights)} | {
+            f"bias{depth}": bias for depth, bias in enumerate(self.biases)
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> Self:
+        depths = range(len(arrays) // 2)
+        return cls(
+            tuple(arrays[f"weights{depth}"] for depth in depths),
+            tuple(arrays[f"bias{depth}"] for depth in depths),
+        )
+
+
+def fit_network(
+    features: Floats,
+    labels: Bools,
+    *,
+    weights: Floats | None = None,
+    hidden: int = 0,
+    members: int = 1,
+    penalty: float = 1.0,
+    epochs: int = 30,
+) -> Network:
+    """Fit logistic regression or, with `hidden` units, the mean logit of `members` networks."""
+    linear = import_extra("sklearn.linear_model", "train", "Training")
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.neural_network import MLPClassifier
+
+    mean, scale = features.mean(axis=0), features.std(axis=0)
+    scale[scale < 1e-6] = 1
+    scaled = ((features - mean) / scale).astype(np.float32)
+    with warnings.catch_warnings():
+        # The number of epochs is a deliberate early stop.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        if hidden:
+            fits = [
+                MLPClassifier(
+                    (hidden,),
+                    alpha=penalty,
+                    batch_size=min(512, len(labels)),
+                    learning_rate_init=3e-3,
+                    max_iter=epochs,
+                    random_state=seed,
+                ).fit(scaled, labels, sample_weight=weights)
+                for seed in range(members)
+            ]
+            # Side by side, the members are one wider network.
+            layers = [
+                np.hstack([fit.coefs_[0] for fit in fits]),
+                np.vstack([fit.coefs_[1] for fit in fits]) / members,
+            ]
+            biases = [
+                np.concatenate([fit.intercepts_[0] for fit in fits]),
+                np.mean([fit.intercepts_[1] for fit in fits], axis=0),
+            ]
+        else:
+            fit = linear.LogisticRegression(C=1 / penalty, max_iter=500)
+            fit.fit(scaled, labels, sample_weight=weights)
+            layers, biases = [fit.coef_.T], [fit.intercept_]
+    # The first layer takes over the scaling, so that raw features go in.
+    biases[0] = biases[0] - (mean / scale) @ layers[0]
+    layers[0] = layers[0] / scale[:, None]
+    return Network(
+        tuple(layer.astype(np.float32) for layer in layers),
+        tuple(bias.astype(np.float32) for bias in biases),
+    )

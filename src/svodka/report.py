@@ -1,0 +1,36 @@
+"""The account of a run: what was read, and what was dropped and why."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+PLACES_KEPT = 5
+
+
+@dataclass
+class Report:
+    read: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)
+    # The first few places for each reason, such as "news.csv, row 7: unclosed quote".
+    places: dict[str, list[str]] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    failed_sources: list[tuple[str, str]] = field(default_factory=list)
+
+    def skip(self, reason: str, place: str) -> None:
+        self.skipped[reason] += 1
+        places = self.places.setdefault(reason, [])
+        if len(places) < PLACES_KEPT:
+            places.append(place)
+
+    def warn(self, message: str) -> None:
+        if message not in self.warnings:
+            self.warnings.append(message)
+
+    def __str__(self) -> str:
+        noun = "article" if self.read == 1 else "articles"
+        lines = [f"Read {self.read:,} {noun}, skipped {self.skipped.total():,}."]
+        for reason, count in self.skipped.most_common():
+            lines.append(f"  {reason}: {count:,}")
+            lines.extend(f"    {place}" for place in self.places.get(reason, ()))
+        lines.extend(f"Source failed: {source}: {cause}" for source, cause in self.failed_sources)
+        lines.extend(f"Warning: {message}" for message in self.warnings)
+        return "\n".join(lines)

@@ -1,0 +1,86 @@
+"""Spreading work over cores, and telling the caller how far it has come."""
+
+import os
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TypeVar
+
+from svodka.errors import SvodkaError, UsageError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+# Called with what is being done, the steps finished, and the steps in all (None if unknown).
+Progress = Callable[[str, int, int | None], None]
+
+
+@dataclass(frozen=True)
+class Workers:
+    """Results come back in the order of the tasks, so they never depend on `jobs`."""
+
+    jobs: int | None = None
+    progress: Progress | None = None
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None and self.jobs < 1:
+            raise UsageError(f"jobs must be 1 or more, not {self.jobs}")
+
+    @property
+    def count(self) -> int:
+        if self.jobs is not None:
+            return self.jobs
+        if hasattr(os, "sched_getaffinity"):
+            return len(os.sched_getaffinity(0))
+        return os.cpu_count() or 1
+
+    def tell(self, label: str, done: int, total: int | None = None) -> None:
+        if self.progress and label:
+            self.progress(label, done, total)
+
+    def threads(
+        self, function: Callable[[Task], Result], tasks: Sequence[Task], label: str = ""
+    ) -> list[Result]:
+        """For numpy and SciPy work, which releases the interpreter lock."""
+        if min(self.count, len(tasks)) <= 1:
+            return self._gather(map(function, tasks), label, len(tasks))
+        pool = ThreadPoolExecutor(self.count)
+        try:
+            return self._gather(pool.map(function, tasks), label, len(tasks))
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def processes(
+        self, function: Callable[[Task], Result], tasks: Sequence[Task], label: str = ""
+    ) -> list[Result]:
+        """For Python-heavy work that is long enough to repay starting interpreters."""
+        count = min(self.count, len(tasks))
+        if count <= 1:
+            return self._gather(map(function, tasks), label, len(tasks))
+        # Unlike multiprocessing, loky does not run the caller's script again in each worker.
+        from loky import ProcessPoolExecutor
+
+        pool = ProcessPoolExecutor(count, initializer=_leave_interrupts_to_parent)
+        try:
+            return self._gather(pool.map(function, tasks), label, len(tasks))
+        except BrokenExecutor as error:
+            raise SvodkaError(
+                "a worker process was killed, most likely for lack of memory; try fewer jobs"
+            ) from error
+        finally:
+            pool.shutdown(kill_workers=True)
+
+    def _gather(self, results: Iterator[Result], label: str, total: int) -> list[Result]:
+        gathered = []
+        for result in results:
+            gathered.append(result)
+            self.tell(label, len(gathered), total)
+        return gathered
+
+
+SERIAL = Workers(jobs=1)
+
+
+def _leave_interrupts_to_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
