@@ -1,0 +1,1 @@
+"""Writing digests and tables; a module for each format."""
