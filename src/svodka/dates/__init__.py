@@ -1,0 +1,65 @@
+"""The one date reader, for Russian and English. Every result has an offset.
+
+A date without a time is midnight in `zone`. `now` is when the text was fetched: «вчера» and
+dates without a year are counted from it and are unknown without it, and no date is after it.
+"""
+
+import re
+from datetime import datetime, timedelta, tzinfo
+
+from svodka.dates.numbers import date_from_number
+from svodka.dates.zones import resolve_zone
+
+__all__ = ["date_from_number", "find_date", "parse_date", "resolve_zone"]
+
+# Years outside stand for "no date", as 0001-01-01 and 9999-12-31 do in databases.
+_YEARS = range(1000, 3000)
+# A site's clock, or our guess at its zone, can be ahead by this much.
+_CLOCK_ERROR = timedelta(days=1)
+_LONGEST_DATE = 100
+_DOTTED = re.compile(r"\d\d\.\d\d\.\d{4}(?: \d\d:\d\d(?::\d\d)?)?")
+_NUMBER = re.compile(r"\d{5,19}(?:[.,]\d+)?(?:[eE]\+?\d\d?)?|\d[.,]\d{8,}[eE]\+?\d\d?")
+
+
+def parse_date(
+    text: str, zone: tzinfo, *, now: datetime | None = None, day_first: bool | None = None
+) -> datetime | None:
+    """Read a text that is a date and nothing else; None if it is not one.
+
+    05.10.2026 is always in October, but 05/10/2026 is read only if `day_first` is given.
+    """
+    text = text.strip()
+    if text[2:3] == "." and _DOTTED.fullmatch(text):
+        text = f"{text[6:10]}-{text[3:5]}-{text[:2]}{text[10:]}"
+    moment = None
+    # Unguarded, fromisoformat takes a Unix time for a date, and 2026-10-05+03:00 for 3 a.m.
+    if text[4:5] == "-" and text[10:11] in "T ":
+        try:
+            moment = datetime.fromisoformat(text)
+        except ValueError:
+            pass
+        else:
+            if moment.tzinfo is None:
+                moment = datetime.combine(moment, moment.time(), zone)
+    if moment is None and len(text) <= _LONGEST_DATE:
+        if _NUMBER.fullmatch(text):
+            moment = date_from_number(float(text.replace(",", ".")), zone)
+        else:
+            from svodka.dates.written import read_whole
+
+            moment = read_whole(text, zone, now, day_first)
+    return moment if moment and _is_plausible(moment, now) else None
+
+
+def find_date(
+    text: str, zone: tzinfo, *, now: datetime | None = None, day_first: bool | None = None
+) -> datetime | None:
+    """The first date inside a longer text, such as a byline, with the time that is next to it."""
+    from svodka.dates.written import read_all
+
+    found = read_all(text, zone, now, day_first)
+    return next((moment for moment in found if _is_plausible(moment, now)), None)
+
+
+def _is_plausible(moment: datetime, now: datetime | None) -> bool:
+    return moment.year in _YEARS and (now is None or moment <= now + _CLOCK_ERROR)
