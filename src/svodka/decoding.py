@@ -8,5 +8,5 @@ _SAMPLE_BYTES = 2**20
 
 def decode(data: bytes) -> str:
     """Read UTF-8 if the bytes are that, else what they look like. Declared labels often lie."""
-    detected = (detect_encoding(whole, max_len=_SAMPLE_BYTES) for whole in [data])
+    detected = (detect_encoding(whole, max_len=_SAMPLE_BYTES) or "utf-8" for whole in [data])
     return bytes_to_str(data, "utf-8", errors="replace", fallback_encodings=detected)
