@@ -1,0 +1,1 @@
+"""Fingerprints, measures and nearest neighbours of texts."""

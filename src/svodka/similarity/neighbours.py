@@ -1,0 +1,64 @@
+"""Nearest neighbours among sparse vectors, with nothing of size n × n."""
+
+import numpy as np
+from scipy.sparse import csr_array, csr_matrix, vstack
+from sparse_dot_topn import sp_matmul_topn
+
+from svodka.arrays import Bools, batches, owners, segment_sums, starts_of
+from svodka.workers import SERIAL, Workers
+
+# Multiplications in one task of a worker.
+_TASK_PRODUCTS = 10_000_000
+
+
+def nearest_neighbours(
+    vectors: csr_array,
+    count: int,
+    workers: Workers = SERIAL,
+    *,
+    floor: float = 0.0,
+    rows_per_column: int = 1000,
+) -> csr_array:
+    """Each row's `count` greatest dot products above `floor` with other rows, greatest first.
+
+    A column finds only the `rows_per_column` rows in which it weighs most, which keeps the work
+    linear. Products through commoner columns are therefore underestimates.
+    """
+    size = vectors.shape[0]
+    index = strongest(vectors.T.tocsr(), rows_per_column)
+    if not index.nnz:
+        return csr_array((size, size), dtype=np.float32)
+    products = segment_sums(np.diff(index.indptr)[vectors.indices], vectors.indptr)
+    postings = csr_matrix(index)
+
+    def search(rows: slice) -> csr_array:
+        queries = csr_matrix(vectors[rows])
+        return sp_matmul_topn(queries, postings, count + 1, threshold=floor, sort=True)
+
+    parts = workers.threads(search, batches(products, _TASK_PRODUCTS), "Finding neighbours")
+    found = csr_array(vstack(parts, format="csr"))
+    others = keep_entries(found, found.indices != owners(found.indptr))
+    return keep_entries(
+        others, np.arange(others.nnz) - others.indptr[owners(others.indptr)] < count
+    )
+
+
+def strongest(matrix: csr_array, count: int) -> csr_array:
+    """Keep the `count` greatest entries of each row; among equals, the first."""
+    lengths = np.diff(matrix.indptr)
+    crowded = np.flatnonzero(np.repeat(lengths > count, lengths))
+    if not len(crowded):
+        return matrix
+    # The bits of a positive float sort as the float does, so one integer holds row and value.
+    values = np.abs(matrix.data[crowded]).astype(np.float32).view(np.int32)
+    keys = (owners(matrix.indptr)[crowded].astype(np.int64) << 32) - values
+    starts = starts_of(lengths[lengths > count])
+    ranks = np.arange(len(crowded)) - starts[owners(starts)]
+    kept = np.ones(matrix.nnz, bool)
+    kept[crowded[np.argsort(keys, kind="stable")[ranks >= count]]] = False
+    return keep_entries(matrix, kept)
+
+
+def keep_entries(matrix: csr_array, kept: Bools) -> csr_array:
+    indptr = starts_of(segment_sums(kept, matrix.indptr)).astype(matrix.indptr.dtype)
+    return csr_array((matrix.data[kept], matrix.indices[kept], indptr), matrix.shape)

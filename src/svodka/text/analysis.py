@@ -1,0 +1,97 @@
+"""From articles to a Corpus."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from svodka.arrays import Hashes, Ints, batches, hash_strings, starts_of
+from svodka.model import Article
+from svodka.text.corpus import Corpus
+from svodka.text.names import name_flags
+from svodka.text.scan import Scan, scan
+from svodka.text.vocabulary import Vocabulary, build_vocabulary
+from svodka.workers import SERIAL, Workers
+
+# A batch's arrays should stay in the processor's cache.
+_BATCH_CHARACTERS = 400_000
+# Masking markup holds the interpreter lock, which from this size on outweighs starting processes.
+_BATCHES_FOR_PROCESSES = 150
+
+_HOST = re.compile(r"\w+://(?:www\.)?([^/?#]+)")
+
+
+def chronological(articles: Sequence[Article]) -> list[int]:
+    """Positions from the earliest article to the latest, undated ones last, ties by id."""
+    keys = [(a.published.timestamp() if a.published else math.inf, a.id) for a in articles]
+    return sorted(range(len(articles)), key=keys.__getitem__)
+
+
+def source_name(article: Article) -> str:
+    """The article's source, or else the host of its link; empty if it has neither."""
+    if article.source:
+        return article.source
+    host = _HOST.match(article.url or "")
+    return host[1].lower() if host else ""
+
+
+def analyse(articles: Sequence[Article], workers: Workers = SERIAL) -> Corpus:
+    sizes = np.array([len(article.title) + len(article.text) + 1 for article in articles], np.int64)
+    tasks = [
+        # A line break in a title would end its one sentence.
+        [field for a in articles[batch] for field in (_one_line(a.title), a.text)]
+        for batch in batches(sizes, _BATCH_CHARACTERS)
+    ]
+    spread = workers.processes if len(tasks) >= _BATCHES_FOR_PROCESSES else workers.threads
+    scans = spread(scan, tasks, "Analysing text")
+    vocabulary, forms = _merge_spellings(scans, workers)
+
+    def joined(name: str) -> np.ndarray:
+        return np.concatenate([getattr(part, name) for part in scans])
+
+    fields = [field for part in scans for field in part.masked_fields]
+    field_lengths = joined("field_lengths")
+    corpus = Corpus(
+        vocabulary,
+        titles=fields[::2],
+        texts=fields[1::2],
+        languages=joined("languages"),
+        times=np.array([a.published.timestamp() if a.published else np.nan for a in articles]),
+        sources=_source_hashes(articles),
+        article_starts=starts_of(field_lengths[::2] + field_lengths[1::2]),
+        title_lengths=field_lengths[::2],
+        forms=forms,
+        flags=joined("token_flags"),
+        token_spans=joined("token_spans"),
+        sentence_starts=starts_of(joined("sentence_lengths")),
+        sentence_spans=joined("sentence_spans"),
+    )
+    return replace(corpus, flags=corpus.flags | name_flags(corpus))
+
+
+def _one_line(title: str) -> str:
+    return title if title.isprintable() else re.sub(r"\s", " ", title)
+
+
+def _source_hashes(articles: Sequence[Article]) -> Hashes:
+    # The empty string hashes to 0.
+    return hash_strings([source_name(article).casefold() for article in articles])
+
+
+def _merge_spellings(scans: list[Scan], workers: Workers) -> tuple[Vocabulary, Ints]:
+    """Look each spelling up once, and number the tokens of all batches alike."""
+    hashes = np.concatenate([part.spelling_hashes for part in scans])
+    distinct, numbers = np.unique(hashes, return_inverse=True)
+    spellings = np.empty(len(distinct), object)
+    plain, seen = np.zeros((2, len(distinct)), bool)
+    forms = []
+    starts = starts_of([len(part.spelling_hashes) for part in scans])
+    for part, own in zip(scans, np.split(numbers.astype(np.int32), starts[1:-1]), strict=True):
+        new = np.flatnonzero(~seen[own])
+        lines = part.spellings.split("\n")
+        spellings[own[new]] = [lines[line] for line in new.tolist()]
+        plain[own], seen[own] = part.plain, True
+        forms.append(own[part.token_spellings])
+    return build_vocabulary(spellings.tolist(), plain, workers), np.concatenate(forms)

@@ -1,0 +1,46 @@
+"""Putting a Russian name into the nominative case, for showing it."""
+
+import re
+from typing import Any
+
+from svodka.text.russian import analyser
+
+_RUSSIAN_WORD = re.compile("[А-ЯЁ][а-яё]+")
+_PROPER = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
+_PERSONAL = {"Name", "Surn", "Patr"}
+
+
+def nominative(name: str) -> str:
+    """Inflect the head noun and the words that agree with it; what depends on it stays."""
+    head: Any = None
+
+    def inflect(match: re.Match[str]) -> str:
+        nonlocal head
+        word = match[0]
+        if name[match.end() :].startswith("-") or (head and not _PERSONAL & head.tag.grammemes):
+            return word
+        reading = _reading(word, head)
+        if reading is None:
+            return word
+        if reading.tag.POS == "NOUN":
+            head = head or reading
+        return _respell((reading.inflect({"nomn"}) or reading).word, word)
+
+    return _RUSSIAN_WORD.sub(inflect, name)
+
+
+def _reading(word: str, first_name: Any) -> Any:
+    readings = [r for r in analyser().parse(word) if r.tag.POS in ("NOUN", "ADJF")]
+    if first_name:
+        # A surname follows the first name: «Анны Орловой», but «Анны Шмидт».
+        agrees = {first_name.tag.gender, first_name.tag.case, "sing"} - {None}
+        readings = [r for r in readings if agrees <= r.tag.grammemes]
+    return max(
+        readings,
+        key=lambda r: (bool(_PROPER & r.tag.grammemes), r.tag.number == "sing", r.score),
+        default=None,
+    )
+
+
+def _respell(base: str, written: str) -> str:
+    return (base if "ё" in written.lower() else base.replace("ё", "е")).capitalize()

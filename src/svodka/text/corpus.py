@@ -1,0 +1,144 @@
+"""Analysed text: the arrays that every stage reads."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svodka.arrays import Bools, Floats, Hashes, Ints, hash_ranges, owners, ranges, starts_of
+from svodka.text.boilerplate import find_boilerplate
+from svodka.text.flags import Form, Token
+from svodka.text.markup import readable
+from svodka.text.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True, repr=False)
+class Corpus:
+    """The tokens of all articles end to end; in each article the title's come first.
+
+    A span is a pair of character offsets into the article's title or text, whichever holds the
+    token or sentence. A title is one sentence.
+    """
+
+    vocabulary: Vocabulary
+
+    # For each article. Titles and texts have their markup masked; offsets hold for the originals.
+    titles: list[str]
+    texts: list[str]
+    languages: Ints
+    # Seconds since 1970, or NaN.
+    times: Floats
+    # A hash of the source's name or else of the link's host; 0 if there is neither.
+    sources: Hashes
+    article_starts: Ints
+    title_lengths: Ints
+
+    # For each token.
+    forms: Ints
+    flags: NDArray[np.uint8]
+    token_spans: Ints
+
+    # For each sentence.
+    sentence_starts: Ints
+    sentence_spans: Ints
+
+    def __len__(self) -> int:
+        return len(self.titles)
+
+    def has(self, flag: int) -> Bools:
+        """The tokens that have any of the given `Token` flags."""
+        return (self.flags & flag) != 0
+
+    def form_has(self, flag: int) -> Bools:
+        """The tokens whose form has any of the given `Form` flags."""
+        return self.vocabulary.has(flag)[self.forms]
+
+    @cached_property
+    def terms(self) -> Ints:
+        return self.vocabulary.term_of_form[self.forms]
+
+    @cached_property
+    def token_articles(self) -> Ints:
+        return owners(self.article_starts)
+
+    @cached_property
+    def token_sentences(self) -> Ints:
+        return owners(self.sentence_starts)
+
+    @cached_property
+    def body_starts(self) -> Ints:
+        return self.article_starts[:-1] + self.title_lengths
+
+    @cached_property
+    def in_title(self) -> Bools:
+        mask = np.zeros(len(self.forms), bool)
+        mask[ranges(self.article_starts[:-1], self.body_starts)] = True
+        return mask
+
+    @cached_property
+    def article_sentences(self) -> Ints:
+        """The `starts` of the articles among the sentences."""
+        return np.searchsorted(self.sentence_starts, self.article_starts)
+
+    @cached_property
+    def sentence_articles(self) -> Ints:
+        return owners(self.article_sentences)
+
+    @cached_property
+    def sentence_in_title(self) -> Bools:
+        return self.in_title[self.sentence_starts[:-1]]
+
+    @cached_property
+    def sentence_hashes(self) -> Hashes:
+        """Equal for sentences of the same words, whatever their case and punctuation."""
+        words = self.vocabulary.form_hashes[self.forms]
+        return hash_ranges(words, self.sentence_starts[:-1], self.sentence_starts[1:])
+
+    @cached_property
+    def boilerplate(self) -> Bools:
+        """The sentences that a source attaches to many of its articles in this corpus."""
+        return find_boilerplate(self)
+
+    @cached_property
+    def content(self) -> Bools:
+        """The tokens that say what an article is about: no stop words, no boilerplate."""
+        stop = self.form_has(Form.STOP) & ~self.has(Token.NAME)
+        return ~stop & ~np.repeat(self.boilerplate, np.diff(self.sentence_starts))
+
+    def sentence_field(self, sentence: int) -> str:
+        """The masked title or text that the sentence's span points into."""
+        fields = self.titles if self.sentence_in_title[sentence] else self.texts
+        return fields[self.sentence_articles[sentence]]
+
+    def sentence_text(self, sentence: int) -> str:
+        begin, end = self.sentence_spans[sentence].tolist()
+        return readable(self.sentence_field(sentence)[begin:end])
+
+    def token_text(self, first: int, end: int | None = None) -> str:
+        """A token, or the tokens from `first` up to `end` of one sentence, as written."""
+        last = first if end is None else end - 1
+        field = self.sentence_field(self.token_sentences[first])
+        return readable(field[self.token_spans[first, 0] : self.token_spans[last, 1]])
+
+    def take(self, articles: Ints) -> Self:
+        """The corpus of the given articles, with the same vocabulary."""
+        begins, ends = self.article_starts[articles], self.article_starts[articles + 1]
+        tokens = ranges(begins, ends)
+        sentences = ranges(self.article_sentences[articles], self.article_sentences[articles + 1])
+        return type(self)(
+            self.vocabulary,
+            [self.titles[article] for article in articles.tolist()],
+            [self.texts[article] for article in articles.tolist()],
+            self.languages[articles],
+            self.times[articles],
+            self.sources[articles],
+            starts_of(ends - begins),
+            self.title_lengths[articles],
+            self.forms[tokens],
+            self.flags[tokens],
+            self.token_spans[tokens],
+            starts_of(self.sentence_starts[sentences + 1] - self.sentence_starts[sentences]),
+            self.sentence_spans[sentences],
+        )

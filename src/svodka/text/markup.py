@@ -1,0 +1,88 @@
+"""Looking through HTML and Markdown without moving a character.
+
+Markup is overwritten with an invisible filler, so offsets into the masked text hold for the
+user's own text too.
+"""
+
+import html
+import re
+from collections.abc import Callable
+
+FILLER = "\u2060"
+
+_BLOCK_TAGS = (
+    "p|br|div|li|ul|ol|dl|dt|dd|h[1-6]|hr|tr|td|th|table|tbody|thead|blockquote|pre|figure|"
+    "figcaption|section|article|header|footer|aside|nav|main|body|html|head|title|center"
+)
+_INLINE_TAGS = (
+    "a|b|i|u|s|em|strong|span|font|img|code|sub|sup|small|big|mark|abbr|cite|del|ins|q|time|nobr|"
+    "wbr|iframe|video|audio|source|picture|meta|link|noindex|o:p|tg-emoji|tg-spoiler"
+)
+# Attributes need an equals sign, so that "a <b and c> d" stays text.
+_ATTRIBUTES = r"(?:\s[^<>=]*+=[^<>]*+)?\s*+/?>"
+
+# Needs no closing: a link ends at a space, less any punctuation that belongs to the sentence.
+_LINK = re.compile(
+    r"(?:https?://|www\.|t\.me/|pic\.twitter\.com/|bit\.ly/)[^\s<>«»\"]*[^\s<>«»\".,;:!?)]", re.I
+)
+_LINK_SIGNS = ("://", "www.", ".me/", ".com/", ".ly/")
+_UNPRINTABLE = re.compile(f"[{FILLER}\u00ad\u200b\ufeff\ufffe\uffff\x00-\x08\x0e-\x1b\x7f]")
+
+
+def _hide(match: re.Match[str]) -> str:
+    return FILLER * len(match[0])
+
+
+def _break_line(match: re.Match[str]) -> str:
+    return "\n\n".ljust(len(match[0]), FILLER)
+
+
+def _keep_label(match: re.Match[str]) -> str:
+    return (FILLER + match[1]).ljust(len(match[0]), FILLER)
+
+
+def _unescape(match: re.Match[str]) -> str:
+    return html.unescape(match[0]).ljust(len(match[0]), FILLER)
+
+
+# A pattern runs only on texts that hold its sign: most hold none, and `in` is far quicker.
+_RULES: list[tuple[str, re.Pattern[str], Callable[[re.Match[str]], str]]] = [
+    (sign, re.compile(pattern, re.I | re.M), replace)
+    for sign, pattern, replace in (
+        ("</", r"<(script|style)\b(?:[^<]++|<(?!/?\1))*+</\1\s*>", _hide),
+        ("<!", r"<!--(?:[^<-]++|<(?!!--)|-(?!->))*+-->|<!doctype[^<>]*>", _hide),
+        ("<", f"</?(?:{_BLOCK_TAGS}){_ATTRIBUTES}", _break_line),
+        ("<", f"</?(?:{_INLINE_TAGS}){_ATTRIBUTES}", _hide),
+        ("![", r"!\[[^\[\]]*+\]\([^()]*+\)", _hide),
+        ("](", r"\[([^\[\]]*+)\]\((?:[^()\s]++|\([^()\s]*+\))*+(?: \"[^\"()]*+\")?\)", _keep_label),
+        ("**", r"\*\*+", _hide),
+        ("__", r"__+", _hide),
+        ("~~", r"~~", _hide),
+        ("`", r"`+", _hide),
+        ("# ", r"^#{1,6} ", _hide),
+        # A channel's signature: a handle that ends a line outside any sentence.
+        ("@", r"@(?<![^\W_]@)(?<![^\W_] @)[a-z]\w{3,}+[ \u2060]*+$", _hide),
+        ("&", r"&(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z]\w{1,9});", _unescape),
+    )
+]
+
+
+def mask_markup(text: str) -> str:
+    for sign, pattern, replace in _RULES:
+        if sign in text:
+            text = pattern.sub(replace, text)
+    return text
+
+
+def blank_links(text: str) -> str:
+    """A bare link is no word, though a quoted sentence keeps it."""
+    if "/" not in text and "www." not in text:
+        return text
+    if any(sign in text for sign in _LINK_SIGNS):
+        return _LINK.sub(lambda match: " " * len(match[0]), text)
+    return text
+
+
+def readable(masked: str) -> str:
+    """A piece of masked text as one line of plain text."""
+    return " ".join(_UNPRINTABLE.sub("", masked).split())

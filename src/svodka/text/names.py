@@ -1,0 +1,82 @@
+"""Names of people, places and organisations, from capitals and the dictionary's tags."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svodka.arrays import Hashes, Ints, hash_ranges, segment_sums
+from svodka.text.base_forms import nominative
+from svodka.text.corpus import Corpus
+from svodka.text.flags import Form, Lang, Token
+
+# In a sentence with this share of capitalised words, as in an English headline, a capital is no sign.
+_SHOUTED_SHARE = 0.8
+_SHOUTED_WORDS = 4
+
+
+@dataclass(frozen=True)
+class Names:
+    """Every mention of a name in a corpus, as a range of tokens."""
+
+    corpus: Corpus
+    begins: Ints
+    ends: Ints
+    # Equal for mentions of the same words in any grammatical case.
+    hashes: Hashes
+
+    def kind(self, mention: int) -> Literal["person", "place", "other"]:
+        """Organisations, products and all English names are "other"."""
+        forms = self.corpus.forms[self.begins[mention] : self.ends[mention]]
+        flags = self.corpus.vocabulary.flags[forms]
+        if flags[-1] & Form.PLACE:
+            return "place"
+        return "person" if (flags & Form.PERSON).any() else "other"
+
+    def base_form(self, mention: int) -> str:
+        """«Нижнем Новгороде» as «Нижний Новгород»."""
+        return nominative(self.corpus.token_text(self.begins[mention], self.ends[mention]))
+
+
+def find_names(corpus: Corpus) -> Names:
+    is_name, is_start = corpus.has(Token.NAME), corpus.has(Token.NAME_START)
+    begins = np.flatnonzero(is_start)
+    ends = np.flatnonzero(is_name & ~np.append((is_name & ~is_start)[1:], False)) + 1
+    places = np.cumsum(is_name)
+    words = corpus.vocabulary.term_hashes[corpus.terms[is_name]]
+    return Names(corpus, begins, ends, hash_ranges(words, places[begins] - 1, places[ends - 1]))
+
+
+def name_flags(corpus: Corpus) -> NDArray[np.uint8]:
+    """The `NAME` and `NAME_START` flags of each token. Each article is judged by itself."""
+    capitalised = corpus.has(Token.CAPITALISED)
+    meaningful = ~corpus.form_has(Form.STOP | Form.NUMBER)
+    words = segment_sums(meaningful, corpus.sentence_starts)
+    capitals = segment_sums(meaningful & capitalised, corpus.sentence_starts)
+    shouted = (words >= _SHOUTED_WORDS) & (capitals >= _SHOUTED_SHARE * words)
+
+    at = np.flatnonzero(capitalised)
+    flags, forms = corpus.flags[at], corpus.vocabulary.flags[corpus.forms[at]]
+    articles = corpus.token_articles[at]
+    calm = ~shouted[corpus.token_sentences[at]]
+    acronym = calm & (flags & Token.ALL_CAPS != 0) & (np.diff(corpus.token_spans[at])[:, 0] > 1)
+    eligible = (forms & (Form.STOP | Form.NUMBER | Form.CALENDAR) == 0) | acronym
+    sure = eligible & calm & ((flags & Token.OPENING == 0) | acronym)
+    uses = articles.astype(np.int64) * len(corpus.vocabulary.term_hashes) + corpus.terms[at]
+    listed = (forms & (Form.PROPER | Form.UNKNOWN) != 0) & (
+        corpus.languages[articles] != Lang.OTHER
+    )
+    named = sure | (eligible & (listed | np.isin(uses, uses[sure])))
+    at, flags, forms = at[named], flags[named], forms[named]
+
+    # «Президент России Иван Петров» holds two names.
+    previous = np.roll(forms, 1)
+    person_begins = (forms & Form.FIRST_NAME != 0) & (previous & Form.PERSON == 0)
+    place_changes = ((forms ^ previous) & Form.PLACE != 0) & ((forms | previous) & Form.PROPER != 0)
+    place_changes &= previous & Form.ADJECTIVE == 0
+    apart = (flags & Token.AFTER_PUNCTUATION != 0) | person_begins | place_changes
+    starts = (np.diff(at, prepend=-2) > 1) | (apart & (flags & Token.HYPHENATED == 0))
+    result = np.zeros(len(corpus.forms), np.uint8)
+    result[at] = np.where(starts, Token.NAME | Token.NAME_START, Token.NAME)
+    return result

@@ -1,0 +1,92 @@
+"""The pass over raw text: a batch of articles to words and sentences, before any dictionary."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svodka.arrays import Bools, Hashes, Ints, owners, starts_of
+from svodka.text.characters import characters
+from svodka.text.flags import Char, Lang, Token
+from svodka.text.language import languages
+from svodka.text.markup import blank_links, mask_markup
+from svodka.text.sentences import join_wrapped_lines, openings, sentence_spans
+from svodka.text.words import MARGIN, Words, find_words, spell
+
+_BETWEEN_FIELDS = "\n" * MARGIN
+
+
+@dataclass(frozen=True)
+class Scan:
+    """A field is a title or a text; article `i` has the fields `2 * i` and `2 * i + 1`."""
+
+    masked_fields: list[str]
+    languages: Ints
+    field_lengths: Ints
+    # The batch's distinct spellings, one a line; those of other languages stand apart as `plain`.
+    spellings: str
+    spelling_hashes: Hashes
+    plain: Bools
+    token_spellings: Ints
+    token_flags: NDArray[np.uint8]
+    token_spans: Ints
+    sentence_lengths: Ints
+    sentence_spans: Ints
+
+
+def scan(fields: Sequence[str]) -> Scan:
+    masked = [mask_markup(field) for field in fields]
+    text = characters(_BETWEEN_FIELDS.join(["", *map(blank_links, masked), ""]))
+    offsets = starts_of([len(field) + MARGIN for field in masked]) + MARGIN
+    visible_offsets = offsets - np.searchsorted(
+        text.dropped + np.arange(len(text.dropped)), offsets
+    )
+    join_wrapped_lines(text, visible_offsets)
+    words = find_words(text)
+    field_starts = np.searchsorted(words.begins, visible_offsets)
+    field = owners(field_starts)
+
+    def spans(begins: Ints, ends: Ints, fields: Ints) -> Ints:
+        original = np.stack([text.original(begins), text.original(ends - 1) + 1], axis=1)
+        return (original - offsets[fields, None]).astype(np.int32)
+
+    hashes, forms = np.unique(words.hashes, return_inverse=True)
+    language = languages(words, hashes, forms, field_starts[::2])
+    plain = (language == Lang.OTHER)[field // 2]
+    if plain.any():
+        hashes, forms = np.unique(np.where(plain, ~words.hashes, words.hashes), return_inverse=True)
+    examples = np.empty(len(hashes), np.intp)
+    examples[forms] = np.arange(len(forms))
+
+    opens = openings(text, words)
+    firsts, begins, ends = sentence_spans(text, words, opens, in_title=field % 2 == 0)
+    return Scan(
+        masked,
+        language,
+        np.diff(field_starts),
+        spell(text, words.begins[examples], words.ends[examples]),
+        hashes,
+        plain[examples],
+        forms.astype(np.int32),
+        _flags(words, opens),
+        spans(words.begins, words.ends, field),
+        np.diff(firsts, append=len(forms)),
+        spans(begins, ends, field[firsts]),
+    )
+
+
+def _flags(words: Words, opens: Bools) -> NDArray[np.uint8]:
+    before = words.before
+    hyphenated = (before | Char.CLOSER) == (Char.HYPHEN | Char.CLOSER)
+    flags = np.zeros(len(before), np.uint8)
+    for flag, holds in (
+        (Token.CAPITALISED, words.capitalised),
+        (Token.ALL_CAPS, (words.inside & Char.LETTER) == Char.UPPER),
+        (Token.OPENING, opens | ((before & Char.COLON) != 0)),
+        (Token.AFTER_PUNCTUATION, (before != Char.SPACE) & ~hyphenated),
+        (Token.HYPHENATED, hyphenated),
+        (Token.PARAGRAPH_START, (before & Char.NEWLINE) != 0),
+    ):
+        flags |= holds * np.uint8(flag)
+    return flags

@@ -1,0 +1,95 @@
+"""Finding where sentences begin and end."""
+
+import numpy as np
+
+from svodka.arrays import Bools, Ints, code_points
+from svodka.text.characters import Characters
+from svodka.text.flags import Char
+from svodka.text.wordlists import word_hashes
+from svodka.text.words import Words
+
+_OPENERS = code_points("«„\"“‘'([$€£#@№+−-")
+_OPENERS_IN_A_ROW = 3
+
+
+def join_wrapped_lines(text: Characters, field_starts: Ints) -> None:
+    """In a text wrapped to a fixed width, only an empty or indented line ends a paragraph."""
+    breaks = np.flatnonzero(text.classes[1:-1] & Char.NEWLINE) + 1
+    lone = breaks[((text.classes[breaks - 1] & Char.NEWLINE) == 0)]
+    lone = lone[(text.classes[lone + 1] & Char.SPACE) == 0]
+    last = lone - 1 - (text.codes[lone - 1] == ord("\r"))
+    lone, last = (array[(text.classes[last] & Char.NEWLINE) == 0] for array in (lone, last))
+    mid_sentence = ((text.classes[lone + 1] & Char.LOWER) != 0) & (
+        (text.classes[last] & Char.CLOSER) == 0
+    )
+    fields = np.searchsorted(field_starts, lone, side="right")
+    wrapped = np.bincount(fields, mid_sentence) * 3 >= np.bincount(fields)
+    text.classes[lone[wrapped[fields]]] = Char.SPACE
+
+
+def openings(text: Characters, words: Words) -> Bools:
+    """The words that open a sentence, counting the sentences inside quotations."""
+    opens = (words.before & Char.NEWLINE) != 0
+    starts_right = words.capitalised | ((words.inside & (Char.DIGIT | Char.IDEOGRAPH)) != 0)
+    at = np.flatnonzero(((words.before & Char.TERMINAL) != 0) & starts_right & ~opens)
+    previous = at - 1
+    length = words.ends[previous] - words.begins[previous]
+    number = (words.inside & Char.LETTER) == 0
+
+    initial = (length == 1) & words.capitalised[previous] & ~number[previous - 1]
+    unit = np.isin(words.hashes[previous], word_hashes("units")) & ~number[previous - 1]
+    list_number = number[previous] & opens[previous] & (length <= 2)
+    short_before_number = number[at] & (length <= 3) & ~number[previous]
+    abbreviation = np.isin(words.hashes[previous], word_hashes("abbreviations"))
+    shortened = (text.codes[words.ends[previous]] == ord(".")) & (
+        initial | unit | list_number | short_before_number | abbreviation
+    )
+    # Scrapers lose the break between paragraphs: «…сезона.Совершенно точно…».
+    glued = (words.inside[at] & Char.LOWER != 0) & ~words.capitalised[previous] & (length > 2)
+    apart = (words.before[at] & (Char.SPACE | Char.EXCLAMATION | Char.QUOTE) != 0) | glued
+    opens[at[apart & ~shortened]] = True
+    return opens
+
+
+def sentence_spans(
+    text: Characters, words: Words, opens: Bools, in_title: Bools
+) -> tuple[Ints, Ints, Ints]:
+    """The first word of each sentence, and the characters where it begins and ends.
+
+    A title is one sentence, and no sentence ends inside a quotation.
+    """
+    firsts = np.flatnonzero(opens)
+    begins = words.begins[firsts]
+    for _ in range(_OPENERS_IN_A_ROW):
+        begins = begins - np.isin(text.codes[begins - 1], _OPENERS)
+    starts_line = (words.before[firsts] & Char.NEWLINE) != 0
+    real = starts_line | ~(in_title[firsts] | _quoted(text, begins - 1))
+    firsts, begins = firsts[real], begins[real]
+
+    last_ends = words.ends[np.append(firsts, len(opens))[1:] - 1]
+    breaks = np.flatnonzero(text.classes & Char.NEWLINE)
+    limits = np.minimum(
+        breaks[np.searchsorted(breaks, last_ends)], np.append(begins, len(text.codes))[1:]
+    )
+    closers = np.append(0, np.flatnonzero(text.classes & Char.CLOSER))
+    ends = np.maximum(last_ends, closers[np.searchsorted(closers, limits) - 1] + 1)
+    return firsts, begins, ends
+
+
+def _quoted(text: Characters, positions: Ints) -> Bools:
+    """Whether each position lies in a quotation that both opens and closes in its paragraph."""
+    marks = np.flatnonzero(text.classes & (Char.QUOTE | Char.NEWLINE))
+    is_break = (text.classes[marks] & Char.NEWLINE) != 0
+    codes = text.codes[marks]
+    # Straight and English quotes open or close according to the side that touches a word.
+    leads_word = (text.classes[marks - 1] & (Char.WORD | Char.TERMINAL) == 0) & (
+        text.classes.take(marks + 1, mode="clip") & (Char.WORD | Char.QUOTE) != 0
+    )
+    opening = np.isin(codes, code_points("«„")) | (leads_word & (codes != ord("»")))
+    depth = np.cumsum(np.where(is_break, 0, np.where(opening, 1, -1)))
+    # The offset makes a running minimum start afresh in each paragraph.
+    offset = np.cumsum(is_break) * (2 * len(marks))
+    lowest_before = np.minimum.accumulate(depth - offset) + offset
+    lowest_after = np.minimum.accumulate((depth + offset)[::-1])[::-1] - offset
+    inside = depth > np.maximum(lowest_before, lowest_after)
+    return inside[np.searchsorted(marks, positions, side="right") - 1]
