@@ -3,8 +3,9 @@
 import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
-from dataclasses import dataclass
+from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from svodka.errors import SvodkaError, UsageError
@@ -58,12 +59,18 @@ class Workers:
         count = min(self.count, len(tasks))
         if count <= 1:
             return self._gather(map(function, tasks), label, len(tasks))
+        with replace(self, jobs=count).process_pool() as pool:
+            return self._gather(pool.map(function, tasks), label, len(tasks))
+
+    @contextmanager
+    def process_pool(self) -> Iterator[Executor]:
+        """Processes for tasks that arrive one by one. None outlives the block."""
         # Unlike multiprocessing, loky does not run the caller's script again in each worker.
         from loky import ProcessPoolExecutor
 
-        pool = ProcessPoolExecutor(count, initializer=_leave_interrupts_to_parent)
+        pool = ProcessPoolExecutor(self.count, initializer=_leave_interrupts_to_parent)
         try:
-            return self._gather(pool.map(function, tasks), label, len(tasks))
+            yield pool
         except BrokenExecutor as error:
             raise SvodkaError(
                 "a worker process was killed, most likely for lack of memory; try fewer jobs"

@@ -67,6 +67,7 @@ def analyse(articles: Sequence[Article], workers: Workers = SERIAL) -> Corpus:
         token_spans=joined("token_spans"),
         sentence_starts=starts_of(joined("sentence_lengths")),
         sentence_spans=joined("sentence_spans"),
+        sentence_endings=joined("sentence_endings"),
     )
     return replace(corpus, flags=corpus.flags | name_flags(corpus))
 

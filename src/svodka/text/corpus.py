@@ -12,6 +12,7 @@ from svodka.text.boilerplate import find_boilerplate
 from svodka.text.flags import Form, Token
 from svodka.text.markup import readable
 from svodka.text.vocabulary import Vocabulary
+from svodka.text.wordlists import word_hashes
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,6 +44,8 @@ class Corpus:
     # For each sentence.
     sentence_starts: Ints
     sentence_spans: Ints
+    # The code of the last character, which tells a statement from a question or a heading.
+    sentence_endings: NDArray[np.uint16]
 
     def __len__(self) -> int:
         return len(self.titles)
@@ -54,6 +57,10 @@ class Corpus:
     def form_has(self, flag: int) -> Bools:
         """The tokens whose form has any of the given `Form` flags."""
         return self.vocabulary.has(flag)[self.forms]
+
+    def listed(self, name: str) -> Bools:
+        """The tokens whose form, as written, is in one of the word lists."""
+        return np.isin(self.vocabulary.form_hashes, word_hashes(name))[self.forms]
 
     @cached_property
     def terms(self) -> Ints:
@@ -141,4 +148,5 @@ class Corpus:
             self.token_spans[tokens],
             starts_of(self.sentence_starts[sentences + 1] - self.sentence_starts[sentences]),
             self.sentence_spans[sentences],
+            self.sentence_endings[sentences],
         )

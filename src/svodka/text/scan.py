@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svodka.arrays import Bools, Hashes, Ints, owners, starts_of
-from svodka.text.characters import characters
+from svodka.text.characters import Codes, characters
 from svodka.text.flags import Char, Lang, Token
 from svodka.text.language import languages
 from svodka.text.markup import blank_links, mask_markup
-from svodka.text.sentences import join_wrapped_lines, openings, sentence_spans
+from svodka.text.sentences import endings, join_wrapped_lines, openings, sentence_spans
 from svodka.text.words import MARGIN, Words, find_words, spell
 
 _BETWEEN_FIELDS = "\n" * MARGIN
@@ -33,6 +33,7 @@ class Scan:
     token_spans: Ints
     sentence_lengths: Ints
     sentence_spans: Ints
+    sentence_endings: Codes
 
 
 def scan(fields: Sequence[str]) -> Scan:
@@ -73,6 +74,7 @@ def scan(fields: Sequence[str]) -> Scan:
         spans(words.begins, words.ends, field),
         np.diff(firsts, append=len(forms)),
         spans(begins, ends, field[firsts]),
+        endings(text, ends),
     )
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from svodka.arrays import Bools, Ints, code_points
-from svodka.text.characters import Characters
+from svodka.text.characters import Characters, Codes
 from svodka.text.flags import Char
 from svodka.text.wordlists import word_hashes
 from svodka.text.words import Words
@@ -76,6 +76,12 @@ def sentence_spans(
     return firsts, begins, ends
 
 
+def endings(text: Characters, ends: Ints) -> Codes:
+    """The last character of each sentence, looking through a closing quote or bracket."""
+    wrapped = np.isin(text.codes[ends - 1], code_points("\"»”“’')"))
+    return text.codes[ends - 1 - wrapped]
+
+
 def _quoted(text: Characters, positions: Ints) -> Bools:
     """Whether each position lies in a quotation that both opens and closes in its paragraph."""
     marks = np.flatnonzero(text.classes & (Char.QUOTE | Char.NEWLINE))
@@ -86,9 +92,13 @@ def _quoted(text: Characters, positions: Ints) -> Bools:
         text.classes.take(marks + 1, mode="clip") & (Char.WORD | Char.QUOTE) != 0
     )
     opening = np.isin(codes, code_points("«„")) | (leads_word & (codes != ord("»")))
-    depth = np.cumsum(np.where(is_break, 0, np.where(opening, 1, -1)))
+    # Russian writes one » for two quotations that end together, most often before «, — сказал».
+    attributed = (text.codes.take(marks + 1, mode="clip") == ord(",")) & np.isin(
+        text.codes.take(marks + 3, mode="clip"), code_points("—–-")
+    )
+    depth = np.cumsum(np.select([is_break, opening, attributed], [0, 1, -2], -1))
     # The offset makes a running minimum start afresh in each paragraph.
-    offset = np.cumsum(is_break) * (2 * len(marks))
+    offset = np.cumsum(is_break) * (4 * len(marks))
     lowest_before = np.minimum.accumulate(depth - offset) + offset
     lowest_after = np.minimum.accumulate((depth + offset)[::-1])[::-1] - offset
     inside = depth > np.maximum(lowest_before, lowest_after)
