@@ -1,0 +1,171 @@
+"""What a document shows of one story, as lines that each format only has to draw."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from svodka.model import Article, Detail, Passage, Story
+from svodka.render.safety import printable, web_link
+from svodka.render.wording import Wording
+
+DOT = " · "
+# However many articles a story has, its entry stays short.
+OTHERS_SHOWN = 12
+REPRINTS_SHOWN = 8
+
+
+class Span(NamedTuple):
+    """Printable text, not yet escaped for any format."""
+
+    text: str
+    link: str | None = None
+    bold: bool = False
+    # An attribution inside running text, set small and grey.
+    aside: bool = False
+
+
+Line = list[Span]
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    title: str
+    link: str | None
+    # Outlet, time and breadth of coverage; empty if none is known.
+    byline: Line
+    paragraphs: list[Line]
+    # The other articles and the reprints.
+    references: list[Line]
+
+
+def lay_out_story(story: Story, detail: Detail, wording: Wording) -> Item:
+    best = story.coverage[0].article
+    paragraphs: list[Line] = []
+    references: list[Line] = []
+    if detail != "headlines":
+        if detail == "full" and story.text:
+            paragraphs = list(_paragraphs(story.text, best))
+        elif story.annotation:
+            paragraphs = [_joined(list(_paragraphs(story.annotation, best)), " ")]
+        references = [*_other_articles(story, detail, wording), *_reprints(story, wording)]
+    title = printable(story.title).strip()
+    return Item(title, web_link(best.url), _byline(story, wording), paragraphs, references)
+
+
+def _outlet(article: Article) -> Span | None:
+    """The outlet's name, or failing that its site, linked to the article."""
+    link = web_link(article.url)
+    name = printable(article.source or "").strip()
+    if link and not name:
+        name = link.split("/")[2].rpartition("@")[2].removeprefix("www.")
+    return Span(name, link) if name else None
+
+
+def _byline(story: Story, wording: Wording) -> Line:
+    best = story.coverage[0].article
+    facts = [
+        Span(wording.say("continued"), bold=True) if story.continued else None,
+        _outlet(best),
+        Span(wording.moment(best.published)) if best.published else None,
+        Span(wording.count("outlets", story.outlets)) if story.outlets > 1 else None,
+    ]
+    return _joined([[fact] for fact in facts if fact], DOT)
+
+
+def _paragraphs(passages: Sequence[Passage], best: Article) -> Iterator[Line]:
+    """The passages' paragraphs; what another article adds is followed by its outlet."""
+    for article, run in groupby(passages, lambda passage: passage.article):
+        lines: list[Line] = [[]]
+        for passage in run:
+            if lines[-1]:
+                lines[-1].append(Span(" "))
+            for text, bold in _pieces(passage):
+                for number, piece in enumerate(text.split("\n")):
+                    if number:
+                        lines.append([])
+                    if piece:
+                        lines[-1].append(Span(printable(piece), bold=bold))
+        lines = [line for line in lines if any(span.text.strip() for span in line)]
+        if lines and article != best and (outlet := _outlet(article)):
+            source = [Span(" ("), outlet, Span(")")]
+            lines[-1].extend(span._replace(aside=True) for span in source)
+        yield from lines
+
+
+def _pieces(passage: Passage) -> Iterator[tuple[str, bool]]:
+    """The text cut at its highlights; those that touch or overlap become one."""
+    ranges: list[list[int]] = []
+    for start, end in sorted(passage.highlights):
+        if ranges and start <= ranges[-1][1]:
+            ranges[-1][1] = max(end, ranges[-1][1])
+        else:
+            ranges.append([start, end])
+    position = 0
+    for start, end in ranges:
+        yield passage.text[position:start], False
+        yield passage.text[start:end], True
+        position = end
+    yield passage.text[position:], False
+
+
+def _other_articles(story: Story, detail: Detail, wording: Wording) -> Iterator[Line]:
+    others = story.coverage[1:]
+    if not others:
+        return
+    label = Span(f"{wording.say('also')}: ")
+    outlets = _outlets([entry.article for entry in others], OTHERS_SHOWN)
+    if outlets and detail == "brief":
+        yield [label, *_listed(outlets, len(others), wording)]
+        return
+    for entry in others[:OTHERS_SHOWN]:
+        outlet, published = _outlet(entry.article), entry.article.published
+        facts = [outlet, published and Span(wording.moment(published))]
+        source = _joined([[fact] for fact in facts if fact], ", ")
+        yield _joined([source, [Span(printable(entry.headline))]], " — ")
+    if len(others) > OTHERS_SHOWN:
+        yield [Span("…" + wording.say("more", wording.number(len(others) - OTHERS_SHOWN)))]
+
+
+def _reprints(story: Story, wording: Wording) -> Iterator[Line]:
+    reprints = [reprint for entry in story.coverage for reprint in entry.reprints]
+    if reprints:
+        label = wording.say("reprints", wording.number(len(reprints)))
+        if outlets := _outlets(reprints, REPRINTS_SHOWN):
+            yield [Span(f"{label}: "), *_listed(outlets, len(reprints), wording)]
+        else:
+            yield [Span(label)]
+
+
+def _outlets(articles: Sequence[Article], limit: int) -> list[list[Span]]:
+    """Up to `limit` articles, grouped by outlet; every outlet comes before any comes twice."""
+    seen: Counter[str] = Counter()
+    turns = []
+    for article in articles:
+        if len(seen) < limit and (outlet := _outlet(article)):
+            turns.append((seen[outlet.text], outlet))
+            seen[outlet.text] += 1
+    groups: dict[str, list[Span]] = {}
+    for _, outlet in sorted(turns, key=lambda turn: turn[0])[:limit]:
+        groups.setdefault(outlet.text, []).append(outlet)
+    return list(groups.values())
+
+
+def _listed(outlets: list[list[Span]], total: int, wording: Wording) -> Line:
+    """As in «Вестник, Курьер (1, 2) и ещё 5», where each number links to an article."""
+    entries = []
+    for group in outlets:
+        links = [outlet.link for outlet in group if outlet.link]
+        if len(links) > 1:
+            numbers = [[Span(str(number), link)] for number, link in enumerate(links, 1)]
+            entries.append([Span(f"{group[0].text} ("), *_joined(numbers, ", "), Span(")")])
+        else:
+            entries.append([Span(group[0].text, links[0] if links else None)])
+    rest = total - sum(map(len, outlets))
+    more = [Span(f" {wording.say('more', wording.number(rest))}")] if rest else []
+    return _joined(entries, ", ") + more
+
+
+def _joined(lines: list[Line], separator: str) -> Line:
+    return [span for line in lines if line for span in (Span(separator), *line)][1:]

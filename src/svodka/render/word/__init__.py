@@ -1,0 +1,1 @@
+"""The digest as a Word document, written as XML text: an object model is far slower."""
