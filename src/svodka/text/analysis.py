@@ -40,8 +40,7 @@ def source_name(article: Article) -> str:
 def analyse(articles: Sequence[Article], workers: Workers = SERIAL) -> Corpus:
     sizes = np.array([len(article.title) + len(article.text) + 1 for article in articles], np.int64)
     tasks = [
-        # A line break in a title would end its one sentence.
-        [field for a in articles[batch] for field in (_one_line(a.title), a.text)]
+        [field for article in articles[batch] for field in (article.title, article.text)]
         for batch in batches(sizes, _BATCH_CHARACTERS)
     ]
     spread = workers.processes if len(tasks) >= _BATCHES_FOR_PROCESSES else workers.threads
@@ -70,10 +69,6 @@ def analyse(articles: Sequence[Article], workers: Workers = SERIAL) -> Corpus:
         sentence_endings=joined("sentence_endings"),
     )
     return replace(corpus, flags=corpus.flags | name_flags(corpus))
-
-
-def _one_line(title: str) -> str:
-    return title if title.isprintable() else re.sub(r"\s", " ", title)
 
 
 def _source_hashes(articles: Sequence[Article]) -> Hashes:

@@ -1,5 +1,6 @@
 """The pass over raw text: a batch of articles to words and sentences, before any dictionary."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -38,6 +39,8 @@ class Scan:
 
 def scan(fields: Sequence[str]) -> Scan:
     masked = [mask_markup(field) for field in fields]
+    # A line break in a title would end its one sentence.
+    masked[::2] = [t if t.isprintable() else re.sub(r"\s", " ", t) for t in masked[::2]]
     text = characters(_BETWEEN_FIELDS.join(["", *map(blank_links, masked), ""]))
     offsets = starts_of([len(field) + MARGIN for field in masked]) + MARGIN
     visible_offsets = offsets - np.searchsorted(
