@@ -11,6 +11,10 @@ from svodka.errors import import_extra
 from svodka.learning.store import Arrays
 
 
+def sigmoid(logits: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(0.5 * logits)
+
+
 @dataclass(frozen=True)
 class Network:
     """ReLU layers under one logit. With no hidden layer it is logistic regression."""
@@ -25,7 +29,7 @@ class Network:
         return (values @ self.weights[-1] + self.biases[-1])[:, 0]
 
     def probabilities(self, features: Floats) -> Floats:
-        return 0.5 + 0.5 * np.tanh(0.5 * self.logits(features))
+        return sigmoid(self.logits(features))
 
     def to_arrays(self) -> Arrays:
         return {f"weights{depth}": w for depth, w in enumerate(self.weights)} | {

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array, csr_matrix, vstack
 from sparse_dot_topn import sp_matmul_topn
 
-from svodka.arrays import Bools, batches, owners, segment_sums, starts_of
+from svodka.arrays import Bools, Ints, batches, owners, segment_sums, starts_of
 from svodka.workers import SERIAL, Workers
 
 # Multiplications in one task of a worker.
@@ -16,28 +16,31 @@ def nearest_neighbours(
     count: int,
     workers: Workers = SERIAL,
     *,
+    rows: Ints | None = None,
     floor: float = 0.0,
     rows_per_column: int = 1000,
 ) -> csr_array:
     """Each row's `count` greatest dot products above `floor` with other rows, greatest first.
 
     A column finds only the `rows_per_column` rows in which it weighs most, which keeps the work
-    linear. Products through commoner columns are therefore underestimates.
+    linear. Products through commoner columns are therefore underestimates. With `rows`, the
+    result has a row for each of those only.
     """
     size = vectors.shape[0]
     index = strongest(vectors.T.tocsr(), rows_per_column)
-    if not index.nnz:
-        return csr_array((size, size), dtype=np.float32)
-    products = segment_sums(np.diff(index.indptr)[vectors.indices], vectors.indptr)
+    asking, rows = (vectors, np.arange(size)) if rows is None else (vectors[rows], rows)
+    if not asking.nnz:
+        return csr_array((len(rows), size), dtype=np.float32)
+    products = segment_sums(np.diff(index.indptr)[asking.indices], asking.indptr)
     postings = csr_matrix(index)
 
-    def search(rows: slice) -> csr_array:
-        queries = csr_matrix(vectors[rows])
+    def search(batch: slice) -> csr_array:
+        queries = csr_matrix(asking[batch])
         return sp_matmul_topn(queries, postings, count + 1, threshold=floor, sort=True)
 
     parts = workers.threads(search, batches(products, _TASK_PRODUCTS), "Finding neighbours")
     found = csr_array(vstack(parts, format="csr"))
-    others = keep_entries(found, found.indices != owners(found.indptr))
+    others = keep_entries(found, found.indices != rows[owners(found.indptr)])
     return keep_entries(
         others, np.arange(others.nnz) - others.indptr[owners(others.indptr)] < count
     )

@@ -3,8 +3,10 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from svodka.arrays import Bools, Floats, Ints
+from svodka.arrays import Bools, Floats, Ints, ranges, run_starts, starts_of
 from svodka.text import Corpus
+
+_SPREAD_CELLS = 1 << 21
 
 
 def count_matrix(
@@ -59,3 +61,33 @@ def tfidf_vectors(counts: csr_array, idf: Floats | None = None) -> csr_array:
     idf = smooth_idf(counts) if idf is None else idf
     frequencies = np.where(counts.data > 1, 1 + np.log(np.maximum(counts.data, 1)), counts.data)
     return unit_rows(with_values(counts, frequencies * idf[counts.indices]))
+
+
+def shared_entries(matrix: csr_array, left: Ints, right: Ints) -> tuple[Ints, Ints, Ints]:
+    """The columns that each pair of rows has in common, as a segmented array.
+
+    Returns its starts, and the places in `matrix.data` of the left and the right rows' entries.
+    It is quickest when equal values of `left` stand together.
+    """
+    indptr, columns, width = matrix.indptr, matrix.indices, matrix.shape[1]
+    runs = run_starts(left)
+    # A few left rows at a time are spread out densely, and the right rows' columns looked up.
+    step = max(1, min(_SPREAD_CELLS // max(width, 1), len(runs)))
+    spread = np.zeros(step * width, np.int32)
+    counts, ours, theirs = ([np.zeros(0, np.intp)] for _ in range(3))
+    for first in range(0, len(runs) - 1, step):
+        bounds = runs[first : first + step + 1]
+        rows, partners = left[bounds[:-1]], right[bounds[0] : bounds[-1]]
+        offsets = np.arange(len(rows)) * width
+        own = ranges(indptr[rows], indptr[rows + 1])
+        cells = np.repeat(offsets, indptr[rows + 1] - indptr[rows]) + columns[own]
+        spread[cells] = own + 1
+        lengths = indptr[partners + 1] - indptr[partners]
+        asked = ranges(indptr[partners], indptr[partners + 1])
+        found = spread[np.repeat(np.repeat(offsets, np.diff(bounds)), lengths) + columns[asked]]
+        spread[cells] = 0
+        hits = np.flatnonzero(found > 0)
+        counts.append(np.diff(np.searchsorted(hits, starts_of(lengths))))
+        ours.append(found[hits] - 1)
+        theirs.append(asked[hits])
+    return starts_of(np.concatenate(counts)), np.concatenate(ours), np.concatenate(theirs)

@@ -1,0 +1,41 @@
+"""The story model and its file."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+from svodka.learning.network import Network
+from svodka.learning.store import SHIPPED, load_model, nest, save_model, unnest
+from svodka.stages.stories.rarity import Rarities
+
+_KIND = "stories"
+_VERSION = 1
+
+
+@dataclass(frozen=True)
+class StoryModel:
+    rarities: Rarities
+    # Whether two articles tell one story, and whether two groups of articles do.
+    articles: Network
+    groups: Network
+
+    def save(self, path: Path) -> None:
+        arrays = nest("rarities", vars(self.rarities))
+        arrays |= nest("articles", self.articles.to_arrays())
+        arrays |= nest("groups", self.groups.to_arrays())
+        save_model(path, _KIND, _VERSION, arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        arrays = load_model(path, _KIND, _VERSION)
+        return cls(
+            Rarities(**unnest("rarities", arrays)),
+            Network.from_arrays(unnest("articles", arrays)),
+            Network.from_arrays(unnest("groups", arrays)),
+        )
+
+
+@cache
+def shipped_model() -> StoryModel:
+    return StoryModel.load(SHIPPED / "stories.npz")

@@ -1,0 +1,42 @@
+"""Which dates to believe, and where to cut a long input into windows."""
+
+import numpy as np
+
+from svodka.arrays import Floats, Ints
+
+_DAY = 86_400
+_YEAR = 365.25 * _DAY
+# Dates outside 1975-2070 are placeholders, such as 1900, 1970 or 2099.
+_EARLIEST, _LATEST = 5 * _YEAR, 100 * _YEAR
+
+# How far a window reaches back into the one before: a story may pause for this long.
+OVERLAP_SECONDS = 3 * _DAY
+_OVERLAP_ARTICLES = 300, 30_000
+# A window's own part is long enough that the overlap is a small part of the work.
+_OWN_SECONDS = 10 * _DAY
+_OWN_ARTICLES = 3_000, 120_000
+
+
+def credible_times(times: Floats) -> Floats:
+    """NaN in place of placeholders, and of the few dates that lie years from all the others."""
+    credible = (times > _EARLIEST) & (times < _LATEST)
+    if credible.any():
+        first = np.quantile(times[credible], 0.05, method="higher")
+        last = np.quantile(times[credible], 0.95, method="lower")
+        credible &= (times >= min(first, last) - _YEAR) & (times <= max(first, last) + _YEAR)
+    return np.where(credible, times, np.nan)
+
+
+def cut_windows(times: Floats) -> list[Ints]:
+    """Overlapping runs of the dated articles, given ascending times with NaN for the undated."""
+    dated = np.flatnonzero(~np.isnan(times))
+    times, windows, own = times[dated], [], 0
+    while own < len(dated):
+        back, ahead = np.searchsorted(times, times[own] + [-OVERLAP_SECONDS, _OWN_SECONDS]) - own
+        begin = max(0, own - np.clip(-back, *_OVERLAP_ARTICLES))
+        own += np.clip(ahead, *_OWN_ARTICLES)
+        # A short remainder would have too few articles for its term weights.
+        if len(dated) - own < _OWN_ARTICLES[0] // 2:
+            own = len(dated)
+        windows.append(dated[begin:own])
+    return windows
