@@ -1,0 +1,38 @@
+"""Folding the articles that are one text published again."""
+
+import numpy as np
+
+from svodka.arrays import Ints
+from svodka.errors import UsageError
+from svodka.similarity.passages import text_hashes
+from svodka.stages.reprints.classic import LINKERS
+from svodka.stages.reprints.groups import first_equal, stars
+from svodka.stages.reprints.overlaps import group_by_overlap
+from svodka.text import Corpus
+from svodka.workers import SERIAL, Workers
+
+DEFAULT_METHOD = "overlap"
+METHODS = (DEFAULT_METHOD, *LINKERS)
+
+
+def check_method(method: str) -> None:
+    if method not in METHODS:
+        raise UsageError(f"the method is one of {', '.join(METHODS)}, not {method!r}")
+
+
+def find_reprints(
+    corpus: Corpus, *, method: str = DEFAULT_METHOD, workers: Workers = SERIAL
+) -> Ints:
+    """Each article's original: the first of its group in a chronological corpus, or itself."""
+    check_method(method)
+    articles = np.arange(len(corpus))
+    # Articles without a word, such as two different emoji, have nothing in common.
+    texts = text_hashes(corpus)
+    worded = texts.texts
+    exact = articles.copy()
+    exact[worded] = worded[first_equal(texts.hashes)]
+    if method == DEFAULT_METHOD:
+        return group_by_overlap(corpus, exact == articles, workers)[exact]
+    distinct = np.flatnonzero(exact == articles)
+    first, second = LINKERS[method](corpus.take(distinct), workers).T
+    return stars(distinct[first], distinct[second], len(corpus))[exact]

@@ -1,0 +1,114 @@
+"""Deciding whether two articles are the same text."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from svodka.arrays import Bools, Ints, batches
+from svodka.stages.reprints.templates import facts_differ
+from svodka.stages.reprints.wording import SHORT_BODY, Overlap, Wording, overlap, title_share
+from svodka.workers import Workers
+
+# Shares of the shorter article that must stand in the longer one.
+_AKIN = 0.4
+_COPIED_UNDER_SAME_TITLE = 0.6
+_COPIED = 0.7
+_COPIED_WHOLE = 0.9
+# Shares of the longer article: below these the shorter one is a mere item or aside in it.
+_PART = 0.2
+_PART_UNDER_UNRELATED_TITLE = 0.4
+_MOST = 0.6
+# Shares of a title's terms.
+_SAME_TITLE = 0.9
+_RELATED_TITLE = 0.3
+# Numbers of words.
+_EDITED_OPENING = 3
+_HEADER = 12
+_ITEM = 8
+_SENTENCE = 20
+_PARAGRAPH = 40
+
+_BATCH_TOKENS = 500_000
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """An entry for each pair of articles."""
+
+    longer: Ints
+    # Much of the shorter one stands in the longer one, and no fact differs.
+    akin: Bools
+    copies: Bools
+    # The shorter one could be one item of the longer one, between these of its own words.
+    item: Bools
+    item_begin: Ints
+    item_end: Ints
+
+    @classmethod
+    def of(cls, wording: Wording, first: Ints, second: Ints, workers: Workers) -> Self:
+        swap = wording.sizes[first] > wording.sizes[second]
+        shorter, longer = np.where(swap, second, first), np.where(swap, first, second)
+        parts = workers.threads(
+            lambda batch: _judge(wording, shorter[batch], longer[batch]),
+            batches(wording.sizes[shorter] + wording.sizes[longer], _BATCH_TOKENS),
+            "Comparing reprints",
+        )
+        return cls(longer, *map(np.concatenate, zip(*parts, strict=True)))
+
+    def links(self, count: int) -> Bools:
+        """The copies, less those that tie a round-up to its items, which lie apart in it."""
+        first_end, last_begin = np.full(count, np.iinfo(np.int64).max), np.zeros(count, np.int64)
+        np.minimum.at(first_end, self.longer[self.item], self.item_end[self.item])
+        np.maximum.at(last_begin, self.longer[self.item], self.item_begin[self.item])
+        round_up = last_begin + _EDITED_OPENING >= first_end
+        return self.copies & ~(self.item & round_up[self.longer])
+
+
+def _judge(wording: Wording, shorter: Ints, longer: Ints) -> tuple[Bools, Bools, Bools, Ints, Ints]:
+    corpus = wording.corpus
+    short, long = overlap(wording, shorter, longer), overlap(wording, longer, shorter)
+    akin = short.share >= _AKIN
+    akin[akin] = ~facts_differ(wording, shorter[akin], longer[akin])
+
+    alike = np.fmax(
+        title_share(corpus, shorter, longer, in_title=True),
+        title_share(corpus, longer, shorter, in_title=True),
+    )
+    same_title = alike >= _SAME_TITLE
+    both_titled = (corpus.title_lengths[shorter] > 0) & (corpus.title_lengths[longer] > 0)
+    long_unrelated = title_share(corpus, longer, shorter, in_title=False) < _RELATED_TITLE
+    short_unrelated = title_share(corpus, shorter, longer, in_title=False) < _RELATED_TITLE
+    # A paywall's or a player's notice in place of the body says nothing of either title.
+    one_source = (corpus.sources[shorter] == corpus.sources[longer]) & (corpus.sources[longer] != 0)
+    akin &= ~(long_unrelated & short_unrelated & (one_source | (short.words < _SENTENCE)))
+
+    other_titles = both_titled & (alike < _SAME_TITLE / 2)
+    copied = np.where(
+        same_title,
+        short.share >= _COPIED_UNDER_SAME_TITLE,
+        (short.share >= _COPIED)
+        & _shares_opening(short, long, other_titles)
+        & _is_main_part(short, long, long_unrelated),
+    )
+    # In a text of a few words, every word counts.
+    copied = np.where(short.words >= SHORT_BODY, copied, (short.share == 1) & (long.share == 1))
+    item = (short.share >= _MOST) & (short.words >= _ITEM) & (long.share < _COPIED) & ~same_title
+    return akin, akin & copied, item, long.begin, long.end
+
+
+def _shares_opening(short: Overlap, long: Overlap, other_titles: Bools) -> Bools:
+    """Articles that share only a quotation or background each open in their own words."""
+    own_opening = np.minimum(short.begin, long.begin)
+    return own_opening <= np.where(other_titles, _EDITED_OPENING, _HEADER)
+
+
+def _is_main_part(short: Overlap, long: Overlap, unrelated_title: Bools) -> Bools:
+    """The shorter article is the longer one's beginning, or enough of its middle."""
+    leading = long.begin <= _HEADER
+    enough = long.share >= np.where(unrelated_title, _PART_UNDER_UNRELATED_TITLE, _PART)
+    teaser = leading & ~unrelated_title & (short.words >= _SENTENCE)
+    # One sentence deep in a later article is its background.
+    weighty = (short.words >= _PARAGRAPH) | (long.share >= _MOST)
+    weighty |= (short.words >= _SENTENCE) & (short.share >= _COPIED_WHOLE)
+    return teaser | (enough & (leading | weighty))
