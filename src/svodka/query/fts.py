@@ -1,0 +1,72 @@
+"""Narrowing a search with SQLite's FTS5. The `Matcher` then decides among the candidates.
+
+The table needs one column and no positions: `fts5(words, tokenize=ascii, detail=none)`.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from svodka.model import Article
+from svodka.query.sources import analyse_sources
+from svodka.query.tree import And, Not, Query, Term, terms_of
+from svodka.query.words import Word, look_up_terms
+from svodka.text import Corpus
+
+# FTS5's parser has a stack of 100 entries, and a level of parentheses takes up to three.
+_DEEPEST = 20
+# What the ascii tokenizer would take for a separator, such as the point in a number.
+_SEPARATOR = re.compile("[^0-9a-z\x80-\U0010ffff]")
+
+
+def index_words(corpus: Corpus, articles: Sequence[Article]) -> list[str]:
+    """The text to index for each article: its distinct forms and lemmas, and its source's."""
+    names, row_of_article = analyse_sources(articles)
+    of_source = list(_distinct_words(names))
+    pairs = zip(_distinct_words(corpus), row_of_article.tolist(), strict=True)
+    return [f"{words} {of_source[row]}" for words, row in pairs]
+
+
+def fts_expression(query: Query) -> str | None:
+    """An expression for MATCH that finds every true match; None if any article may be one."""
+    return _narrow(query, look_up_terms(terms_of(query)), 0)
+
+
+def _distinct_words(corpus: Corpus) -> Iterator[str]:
+    vocabulary = corpus.vocabulary
+    lemmas = [vocabulary.lemmas[reading] for reading in vocabulary.readings.tolist()]
+    readings = pairwise(vocabulary.reading_starts.tolist())
+    of_form = [
+        " ".join([_one_token(word) for word in dict.fromkeys([form, *lemmas[begin:end]])])
+        for form, (begin, end) in zip(vocabulary.forms, readings, strict=True)
+    ]
+    for begin, end in pairwise(corpus.article_starts.tolist()):
+        yield " ".join([of_form[form] for form in np.unique(corpus.forms[begin:end]).tolist()])
+
+
+def _one_token(word: str) -> str:
+    return word if word.isalnum() else _SEPARATOR.sub("x", word)
+
+
+def _narrow(query: Query, words: dict[Term, list[Word]], depth: int) -> str | None:
+    # The index knows no positions or fields, so it cannot prove that a negated part is true.
+    if isinstance(query, Not) or depth > _DEEPEST:
+        return None
+    if isinstance(query, Term):
+        return _joined("AND", [_alternatives(word) for word in words[query]])
+    parts = [_narrow(part, words, depth + 1) for part in query.parts]
+    if isinstance(query, And):
+        return _joined("AND", parts)
+    return None if None in parts else _joined("OR", parts)
+
+
+def _alternatives(word: Word) -> str | None:
+    spellings = dict.fromkeys([word.spelling, *word.lemmas, *word.guesses])
+    return _joined("OR", [f'"{_one_token(s)}"{"*" * word.is_prefix}' for s in spellings])
+
+
+def _joined(operator: str, parts: Sequence[str | None]) -> str | None:
+    joined = f" {operator} ".join(filter(None, parts))
+    return f"({joined})" if joined else None

@@ -1,0 +1,26 @@
+"""The names of sources as a small corpus, so that `source:` has morphology and phrases too."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from svodka.arrays import Ints
+from svodka.model import Article
+from svodka.text import Corpus, analyse, source_name
+
+# Without them "@channel" and "www.site.ru" would be taken for markup.
+_SIGNS = re.compile(r"[\W_]+")
+
+
+def analyse_sources(articles: Sequence[Article]) -> tuple[Corpus, Ints]:
+    """A corpus with each source's name as a title and its host as a text; each article's row."""
+    rows: dict[tuple[str, str], int] = {}
+    row_of_article = [
+        rows.setdefault((article.source or "", source_name(Article(url=article.url))), len(rows))
+        for article in articles
+    ]
+    names = [
+        Article(title=_SIGNS.sub(" ", name), text=_SIGNS.sub(" ", host)) for name, host in rows
+    ]
+    return analyse(names), np.array(row_of_article, np.intp)

@@ -1,0 +1,155 @@
+"""Scoring every article under every rubric, and choosing among the rubrics."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from svodka.arrays import Bools, Ints, owners, ranges
+from svodka.model import Article
+from svodka.query import Matcher
+from svodka.query.asides import find_asides
+from svodka.query.index import NOWHERE
+from svodka.similarity.vectors import count_matrix
+from svodka.stages.rubrics.by_example import classify_by_example
+from svodka.stages.rubrics.fragments import Fragment, best_sentences, telling_tokens
+from svodka.stages.rubrics.general import classify_generally
+from svodka.stages.rubrics.rubric import Rubric, RubricSet
+from svodka.stages.rubrics.verdict import Verdict
+from svodka.text import Corpus
+from svodka.workers import SERIAL, Workers
+
+# Besides its likeliest learned rubric, an article gets those that are at least this likely.
+_ALSO_LIKELY = 0.25
+
+
+@dataclass(frozen=True, repr=False)
+class Filing:
+    corpus: Corpus
+    rubrics: tuple[Rubric, ...]
+    # Articles by rubrics, up to 1; zero where a rubric does not apply. A query gives 0.5 or more,
+    # a model its probability. A rubric scores at least as much as those nested in it.
+    scores: csr_array
+    # For each rubric that has a query, the tokens that it matched.
+    matched: dict[int, Ints]
+    verdict: Verdict | None
+    # The tokens that the model has read.
+    story_words: Bools
+
+    def best(self, groups: Ints) -> Ints:
+        """The rubric of each group of articles, such as a story, or -1 if it matches none.
+
+        `groups` numbers each article's group, from 0.
+        """
+        count = int(groups.max(initial=-1)) + 1
+        members = count_matrix(groups, np.arange(len(groups)), (count, len(groups)))
+        ranked = self.ranked(members @ self.scores)
+        best, filed = np.full(count, -1), np.diff(ranked.indptr) > 0
+        best[filed] = ranked.indices[ranked.indptr[:-1][filed]]
+        return best
+
+    def ranked(self, scores: csr_array) -> csr_array:
+        """Each row's entries, best first: by score, then by the set's order, a child first."""
+        scores = scores.sorted_indices()
+        rows, columns = owners(scores.indptr).astype(np.int64), scores.indices
+        cells = rows * len(self.rubrics) + columns
+        parents = np.array([rubric.parent for rubric in self.rubrics])
+        levels = np.array([rubric.level for rubric in self.rubrics])
+        # Entries compete level by level, through their ancestors; one that stops short comes last.
+        keys, ancestors = [], columns
+        for level in range(levels.max(), 0, -1):
+            here = levels[ancestors] == level
+            score = scores.data[np.searchsorted(cells, cells - columns + ancestors)]
+            keys += [ancestors, np.where(here, -score, 0)]
+            ancestors = np.where(here, parents[ancestors], ancestors)
+        order = np.lexsort([*keys, rows])
+        return csr_array((scores.data[order], columns[order], scores.indptr), scores.shape)
+
+    def fragments(self, pairs: Sequence[tuple[int, int]], limit: int = 3) -> list[list[Fragment]]:
+        """For each `(article, rubric)`, its significant sentences, if any, best first."""
+        asked = defaultdict(set)
+        for article, rubric in pairs:
+            asked[rubric].add(article)
+        found = {r: self._fragments(np.array(sorted(a)), r, limit) for r, a in asked.items()}
+        return [found[rubric].get(article, []) for article, rubric in pairs]
+
+    def _fragments(self, articles: Ints, rubric: int, limit: int) -> dict[int, list[Fragment]]:
+        corpus, found = self.corpus, {}
+        if self.verdict and rubric in self.verdict.rubrics:
+            term_weights = self.verdict.term_weights[:, self.verdict.rubrics.index(rubric)]
+            tokens, weights = telling_tokens(corpus, articles, term_weights, self.story_words)
+            found = best_sentences(corpus, tokens, weights, limit, by_query=False)
+        matched = self.matched.get(rubric, NOWHERE)
+        bounds = np.searchsorted(matched, corpus.article_starts[[articles, articles + 1],])
+        tokens = matched[ranges(*bounds)]
+        return found | best_sentences(corpus, tokens, np.ones(len(tokens)), limit, by_query=True)
+
+
+def file_articles(
+    corpus: Corpus, articles: Sequence[Article], rubric_set: RubricSet, workers: Workers = SERIAL
+) -> Filing:
+    """`articles` are those of the corpus; only their sources are read, for `source:`."""
+    rubrics = rubric_set.rubrics
+    asides = find_asides(corpus)
+    scores, matched = _by_query(corpus, articles, asides, rubrics)
+    story_words = corpus.content & ~asides
+    verdict = None
+    if rubric_set.built_in:
+        verdict = classify_generally(corpus, story_words)
+    elif rubric_set.examples:
+        verdict = classify_by_example(corpus, story_words, rubric_set, workers)
+    if verdict:
+        scores = scores.maximum(_by_model(verdict, len(rubrics)))
+    return Filing(corpus, rubrics, _raise_parents(scores, rubrics), matched, verdict, story_words)
+
+
+def _by_query(
+    corpus: Corpus, articles: Sequence[Article], asides: Bools, rubrics: Sequence[Rubric]
+) -> tuple[csr_array, dict[int, Ints]]:
+    queries = {at: rubric.query for at, rubric in enumerate(rubrics) if rubric.query}
+    shape = (len(corpus), len(rubrics))
+    if not queries:
+        return csr_array(shape, dtype=np.float32), {}
+    matches = Matcher(corpus, articles, asides).match_all(list(queries.values()))
+    # A nested rubric chooses among the articles of the nearest enclosing one that has a query.
+    scopes: dict[int, Ints | None] = {-1: None}
+    rows, columns, values = [], [], []
+    own = dict(zip(queries, matches, strict=True))
+    for at, rubric in enumerate(rubrics):
+        scope = scopes[at] = scopes[rubric.parent]
+        if match := own.get(at):
+            inside = slice(None) if scope is None else np.isin(match.articles, scope)
+            scopes[at] = found = match.articles[inside]
+            rows.append(found)
+            columns.append(np.full(len(found), at))
+            values.append(match.scores[inside])
+    scores = count_matrix(np.hstack(rows), np.hstack(columns), shape, np.hstack(values))
+    return scores, {at: match.tokens for at, match in own.items()}
+
+
+def _by_model(verdict: Verdict, count: int) -> csr_array:
+    likely = verdict.probabilities
+    best = (np.arange(likely.shape[1]) == likely.argmax(axis=1)[:, None]) & (likely > 0)
+    rows, columns = np.nonzero(best | (likely >= _ALSO_LIKELY))
+    rubrics = np.array(verdict.rubrics)[columns]
+    return count_matrix(rows, rubrics, (len(likely), count), likely[rows, columns])
+
+
+def _raise_parents(scores: csr_array, rubrics: Sequence[Rubric]) -> csr_array:
+    parents = np.array([rubric.parent for rubric in rubrics])
+    rows, columns, values = owners(scores.indptr), scores.indices, scores.data
+    cells, cell_values = [], []
+    while len(rows):
+        cells.append(rows.astype(np.int64) * len(rubrics) + columns)
+        cell_values.append(values)
+        nested = parents[columns] >= 0
+        rows, columns, values = rows[nested], parents[columns[nested]], values[nested]
+    if len(cells) < 2:
+        return scores
+    distinct, cell = np.unique(np.hstack(cells), return_inverse=True)
+    greatest = np.zeros(len(distinct), np.float32)
+    np.maximum.at(greatest, cell, np.hstack(cell_values))
+    rows, columns = np.divmod(distinct, len(rubrics))
+    return count_matrix(rows, columns, scores.shape, greatest)
