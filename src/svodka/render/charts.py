@@ -14,6 +14,7 @@ MOST_COLUMNS = 24
 MOST_TICKS = 6
 MOST_BARS = 7
 FEWEST_BARS = 3
+DAY = timedelta(days=1)
 
 
 class Bar(NamedTuple):
@@ -35,14 +36,16 @@ def timeline_chart(timeline: Sequence[tuple[datetime, int]], wording: Wording) -
     if sum(count > 0 for _, count in timeline) < FEWEST_BARS:
         return None
     merged = _round_divisor(len(timeline) / MOST_COLUMNS)
-    # A day is 23 hours long when the clocks go forward.
-    daily = (timeline[1][0] - timeline[0][0]) * merged >= timedelta(hours=23)
+    # Without their zone, since a day is not 24 hours long when the clocks change.
+    first, second = (start.replace(tzinfo=None) for start, _ in timeline[:2])
+    duration = (second - first) * merged
     columns = []
-    for first in range(0, len(timeline), merged):
-        start = timeline[first][0]
-        label = wording.day(wording.local(start)) if daily else wording.moment(start)
-        columns.append((label, sum(count for _, count in timeline[first : first + merged])))
-    return Chart(wording.say("by_time"), _bars(columns, wording), tuple(_ticks(columns)))
+    for index in range(0, len(timeline), merged):
+        start = timeline[index][0]
+        label = wording.day(wording.local(start)) if duration >= DAY else wording.moment(start)
+        columns.append((label, sum(count for _, count in timeline[index : index + merged])))
+    ticks = _ticks([label for label, _ in columns], duration)
+    return Chart(wording.say("by_time"), _bars(columns, wording), tuple(ticks))
 
 
 def ranking_chart(label: str, counts: Sequence[tuple[str, int]], wording: Wording) -> Chart | None:
@@ -57,12 +60,15 @@ def _bars(counts: Sequence[tuple[str, int]], wording: Wording) -> list[Bar]:
     return [Bar(printable(name), wording.number(count), count / longest) for name, count in counts]
 
 
-def _ticks(columns: Sequence[tuple[str, int]]) -> Iterator[tuple[str, int]]:
-    step = _round_divisor(len(columns) / MOST_TICKS)
-    for first in range(0, len(columns), step):
-        width = min(step, len(columns) - first)
+def _ticks(labels: list[str], duration: timedelta) -> Iterator[tuple[str, int]]:
+    least = math.ceil(len(labels) / MOST_TICKS)
+    # Ticks read best when they fall at the same hours every day.
+    spans = ((n, duration * n) for n in range(least, 2 * least + 1) if duration)
+    step = next((n for n, span in spans if not (DAY % span and span % DAY)), least)
+    for first in range(0, len(labels), step):
+        width = min(step, len(labels) - first)
         # The last stretch may be too narrow for a label.
-        yield columns[first][0] if 2 * width > step else "", width
+        yield labels[first] if 2 * width > step else "", width
 
 
 def _round_divisor(least: float) -> int:

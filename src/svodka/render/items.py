@@ -1,7 +1,7 @@
 """What a document shows of one story, as lines that each format only has to draw."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
@@ -59,7 +59,7 @@ def _outlet(article: Article) -> Span | None:
     link = web_link(article.url)
     name = printable(article.source or "").strip()
     if link and not name:
-        name = link.split("/")[2].rpartition("@")[2].removeprefix("www.")
+        name = link.split("/")[2].removeprefix("www.")
     return Span(name, link) if name else None
 
 
@@ -75,23 +75,29 @@ def _byline(story: Story, wording: Wording) -> Line:
 
 
 def _paragraphs(passages: Sequence[Passage], best: Article) -> Iterator[Line]:
-    """The passages' paragraphs; what another article adds is followed by its outlet."""
+    """The best article keeps its paragraphs; what another adds is one, ending in its outlet."""
     for article, run in groupby(passages, lambda passage: passage.article):
-        lines: list[Line] = [[]]
-        for passage in run:
-            if lines[-1]:
-                lines[-1].append(Span(" "))
-            for text, bold in _pieces(passage):
-                for number, piece in enumerate(text.split("\n")):
-                    if number:
-                        lines.append([])
-                    if piece:
-                        lines[-1].append(Span(printable(piece), bold=bold))
-        lines = [line for line in lines if any(span.text.strip() for span in line)]
-        if lines and article != best and (outlet := _outlet(article)):
-            source = [Span(" ("), outlet, Span(")")]
-            lines[-1].extend(span._replace(aside=True) for span in source)
-        yield from lines
+        lines = _lines(run)
+        if article == best:
+            yield from lines
+        elif lines:
+            outlet = _outlet(article)
+            source = [Span(" ("), outlet, Span(")")] if outlet else []
+            yield _joined(lines, " ") + [span._replace(aside=True) for span in source]
+
+
+def _lines(passages: Iterable[Passage]) -> list[Line]:
+    lines: list[Line] = [[]]
+    for passage in passages:
+        if lines[-1]:
+            lines[-1].append(Span(" "))
+        for text, bold in _pieces(passage):
+            for number, piece in enumerate(text.split("\n")):
+                if number:
+                    lines.append([])
+                if piece:
+                    lines[-1].append(Span(printable(piece), bold=bold))
+    return [line for line in lines if any(span.text.strip() for span in line)]
 
 
 def _pieces(passage: Passage) -> Iterator[tuple[str, bool]]:
@@ -114,11 +120,12 @@ def _other_articles(story: Story, detail: Detail, wording: Wording) -> Iterator[
     others = story.coverage[1:]
     if not others:
         return
-    label = Span(f"{wording.say('also')}: ")
+    label = Span(wording.say("also") + ":")
     outlets = _outlets([entry.article for entry in others], OTHERS_SHOWN)
     if outlets and detail == "brief":
-        yield [label, *_listed(outlets, len(others), wording)]
+        yield [label, Span(" "), *_listed(outlets, len(others), wording)]
         return
+    yield [label]
     for entry in others[:OTHERS_SHOWN]:
         outlet, published = _outlet(entry.article), entry.article.published
         facts = [outlet, published and Span(wording.moment(published))]

@@ -64,6 +64,10 @@ class Outline:
     subheading_level: int
     headline_level: int
 
+    @property
+    def running_title(self) -> str:
+        return DOT.join(filter(None, (self.title, self.period)))
+
 
 def lay_out(digest: Digest) -> Outline:
     wording = Wording(digest)

@@ -41,7 +41,7 @@ def _page(outline: Outline) -> Iterator[str]:
     headings = outline.headings
     yield HEAD.format(
         language=outline.language,
-        title=escape(", ".join(filter(None, (outline.title, outline.period)))),
+        title=escape(outline.running_title),
         style=Path(__file__).with_name("page.css").read_text(encoding="utf-8"),
     )
     yield f"<header><h1>{escape(outline.title)}</h1>"
@@ -65,7 +65,7 @@ def _page(outline: Outline) -> Iterator[str]:
         yield "</ul></nav>"
     yield "<main>"
     for part in outline.parts:
-        yield from _part(part)
+        yield from _part(part, headings["contents"] if outline.contents else None)
     yield "</main>"
     if outline.notes:
         yield f'<footer><h2 class="label">{headings["notes"]}</h2>'
@@ -80,9 +80,11 @@ def _entry(entry: Entry) -> str:
     return f'<li class="level{entry.level}">{title}{remark}</li>'
 
 
-def _part(part: Part) -> Iterator[str]:
+def _part(part: Part, contents: str | None) -> Iterator[str]:
     level = part.level + 1
     yield f'<section id="{part.anchor}" class="level{part.level}">'
+    if contents and part.level == 1:
+        yield f'<a class="up" href="#contents" title="{contents}" aria-label="{contents}">↑</a>'
     yield f'<h{level} class="section">{escape(part.title)}</h{level}>'
     below = level + 1
     for subheading, anchor, item in part.stories:
@@ -105,7 +107,8 @@ def _timeline(chart: Chart) -> Iterator[str]:
         column = f'<i style="height:{share * 4:.2f}rem"></i>'
         yield f'<div title="{label}: {value}">{count}{column}</div>'
     yield '</div><div class="ticks">'
-    yield from (f'<span style="flex:{width}">{label}</span>' for label, width in chart.ticks)
+    for label, width in chart.ticks:
+        yield f'<span style="width:{width / len(chart.bars):.2%}">{label}</span>'
     yield "</div></figure>"
 
 

@@ -7,7 +7,10 @@ from urllib.parse import quote
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
-_WEB_ADDRESS = re.compile(r"(https?://[\w.:@\[\]-]+)([/?#].*)?", re.IGNORECASE | re.DOTALL)
+# A user name and password are matched only to be left out of the link.
+_WEB_ADDRESS = re.compile(
+    r"(https?://)(?:[^/?#@\\]*@)?((?:[\w.-]+|\[[\da-f:]+\])(?::\d{1,5})?)([/?#].*)?", re.IGNORECASE
+)
 _NOT_IN_ADDRESS = re.compile(r"[^A-Za-z0-9._~:/?#@!$&'()*+,;=%-]+|%(?![0-9A-Fa-f]{2})")
 # Word and Excel take a file with a longer link for a damaged one.
 LONGEST_LINK = 2079
@@ -25,7 +28,9 @@ def web_link(url: str | None) -> str | None:
     match = _WEB_ADDRESS.fullmatch(printable(url).strip()) if url else None
     if not match:
         return None
-    path, hash_mark, fragment = (match[2] or "").partition("#")
+    path, hash_mark, fragment = (match[3] or "").partition("#")
     rest = path + hash_mark + fragment.replace("#", "%23")
-    link = match[1] + _NOT_IN_ADDRESS.sub(lambda odd: quote(odd[0], safe=""), rest)
+    link = (
+        match[1].lower() + match[2] + _NOT_IN_ADDRESS.sub(lambda odd: quote(odd[0], safe=""), rest)
+    )
     return link if len(link) <= LONGEST_LINK else None

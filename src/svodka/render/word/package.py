@@ -55,7 +55,7 @@ def default_package(outline: Outline) -> Package:
     looks = styles.needed_styles(outline)
     ids = {name: styles.default_id(name) for name in (styles.NORMAL, *looks)}
     width = PAGE_WIDTH - 2 * SIDE_MARGIN
-    running_title = markup.run(" · ".join(filter(None, (outline.title, outline.period))))
+    running_title = markup.run(outline.running_title, ids["Digest Running Title"])
     footer = markup.paragraph(
         ids["footer"], running_title + markup.TAB + markup.page_number(), markup.right_tab(width)
     )

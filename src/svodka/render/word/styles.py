@@ -17,7 +17,9 @@ class Look(NamedTuple):
     capitals: bool = False
     before: float = 0
     after: float = 0
-    indent: int = 0
+    # Spelt out with the alignment, since an organisation's Normal is often indented and justified.
+    # None leaves both to Normal.
+    indent: int | None = 0
     hanging: int = 0
     # The colour of a line under the paragraph.
     rule: str | None = None
@@ -42,7 +44,7 @@ BUILT_IN = {
     "toc 1": Look(after=2),
     "toc 2": Look(after=2, indent=14),
     "toc 3": Look(after=2, indent=28),
-    "Body Text": Look(after=3),
+    "Body Text": Look(after=4, indent=None),
     "footer": Look(9, GREY),
     "Hyperlink": Look(colour=LINK, character=True),
 }
@@ -55,6 +57,7 @@ CUSTOM = {
     "Digest Chart Title": Look(9, bold=True, before=4, after=3, keep_with_next=True),
     "Digest Chart": Look(9),
     "Digest Chart Scale": Look(7.5, GREY),
+    "Digest Running Title": Look(character=True),
     "Digest Aside": Look(9, GREY, character=True),
     "Digest Aside Link": Look(9, LINK, character=True),
 }
@@ -93,8 +96,8 @@ def _paragraph_properties(look: Look) -> str:
         look.keep_with_next and "<w:keepNext/><w:keepLines/>",
         look.rule and f"<w:pBdr>{line}</w:pBdr>",
         f'<w:spacing w:before="{look.before * 20:.0f}" w:after="{look.after * 20:.0f}"/>',
-        # Spelt out, since an organisation's Normal is often indented and justified.
-        f'<w:ind w:left="{look.indent * 20}" {first_line}/><w:jc w:val="left"/>',
+        look.indent is not None and f'<w:ind w:left="{look.indent * 20}" {first_line}/>',
+        look.indent is not None and '<w:jc w:val="left"/>',
         look.outline_level is not None and f'<w:outlineLvl w:val="{look.outline_level}"/>',
     )
     return "".join(part for part in properties if part)

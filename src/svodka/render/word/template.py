@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import docx
+from docx.enum.style import WD_STYLE_TYPE
 from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from docx.opc.exceptions import OpcError
 from docx.oxml import parse_xml
 from docx.oxml.ns import qn
+from docx.shared import Emu
 from lxml import etree
 
 from svodka.errors import InputError
@@ -85,6 +87,7 @@ def template_package(path: Path, outline: Outline) -> Package:
     ids = _complete_styles(document, outline)
     _set_language(document, outline.locale)
     _number_pages(section, ids["footer"])
+    _renew_running_title(section.footer, ids["Digest Running Title"], outline.running_title)
     # Asking for the properties makes their part if there is none.
     document.core_properties.title = ""
     properties = document.part.package.part_related_by(RELATIONSHIP_TYPE.CORE_PROPERTIES)
@@ -126,7 +129,7 @@ def _drop_old_content(document: Any, setup: Any) -> None:
     for name in DROPPED_SETTINGS:
         for setting in document.settings.element.findall(qn(name)):
             document.settings.element.remove(setting)
-    document.settings.part.rels.clear()
+    document.part.part_related_by(RELATIONSHIP_TYPE.SETTINGS).rels.clear()
 
 
 def _complete_styles(document: Any, outline: Outline) -> dict[str, str]:
@@ -148,9 +151,21 @@ def _complete_styles(document: Any, outline: Outline) -> dict[str, str]:
 
 
 def _set_language(document: Any, locale: str) -> None:
-    languages = document.styles.element.xpath("w:docDefaults//w:lang | w:style//w:lang")
-    for language in languages:
+    root = document.styles.element
+    normal = root.default_for(WD_STYLE_TYPE.PARAGRAPH)
+    if normal is not None and not normal.xpath("w:rPr/w:lang"):
+        later = ("w:eastAsianLayout", "w:specVanish", "w:oMath", "w:rPrChange")
+        normal.get_or_add_rPr().insert_element_before(_element("<w:lang/>"), *later)
+    for language in root.iter(qn("w:lang")):
         language.set(qn("w:val"), locale)
+
+
+def _renew_running_title(footer: Any, style: str, title: str) -> None:
+    """A template made from an earlier digest has that digest's period in its footer."""
+    if not footer.is_linked_to_previous:
+        runs = (run for run in footer.part.element.iter(qn("w:r")) if run.style == style)
+        for number, run in enumerate(list(runs)):
+            run.text = "" if number else title
 
 
 def _number_pages(section: Any, style: str) -> None:
@@ -169,7 +184,9 @@ def _element(xml: str) -> Any:
 
 
 def _text_width(section: Any) -> int:
-    if not section.page_width:
+    try:
+        margins = (section.left_margin, section.right_margin, section.gutter)
+        width = section.page_width - sum(margin or 0 for margin in margins)
+    except (TypeError, ValueError):  # no page size, or fractions where the schema has integers
         return PAGE_WIDTH - 2 * SIDE_MARGIN
-    margins = (section.left_margin, section.right_margin, section.gutter)
-    return section.page_width.twips - sum(margin.twips for margin in margins if margin)
+    return Emu(width).twips

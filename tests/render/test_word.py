@@ -1,0 +1,176 @@
+"""The Word document's structure, with and without a template. All text is fictional."""
+
+import io
+import shutil
+import subprocess
+import zipfile
+from dataclasses import replace
+
+import docx
+import pypdfium2
+import pytest
+from docx.shared import Mm
+from lxml import etree
+
+import svodka
+from svodka.render import render_digest, write_digest
+
+W = {"w": "http://schemas.openxmlformats.org/wordprocessingml/2006/main"}
+# The order that ECMA-376 gives the children in use; Word calls a file with another one damaged.
+ORDER = {
+    "pPr": "pStyle keepNext keepLines widowControl pBdr shd tabs spacing ind jc outlineLvl",
+    "rPr": "rStyle rFonts b i caps color spacing sz szCs lang",
+    "style": "name basedOn qFormat pPr rPr",
+    "tblPr": "tblW tblLayout tblCellMar",
+    "tcPr": "tcW gridSpan tcBorders vAlign",
+    "sectPr": "footerReference pgSz pgMar",
+}
+
+
+def parts_of(data):
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    return {name: archive.read(name) for name in archive.namelist()}
+
+
+def headings(data):
+    paragraphs = docx.Document(io.BytesIO(data)).paragraphs
+    return [(p.style.name, p.text) for p in paragraphs if p.style.name.startswith("Heading")]
+
+
+def edit(path, change):
+    parts = parts_of(path.read_bytes())
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, change(content))
+
+
+@pytest.fixture
+def template(tmp_path):
+    document = docx.Document()
+    document.styles["Normal"].font.name = "Times New Roman"
+    document.sections[0].left_margin = Mm(30)
+    document.sections[0].header.paragraphs[0].text = "Пресс-служба завода"
+    document.add_comment(document.add_paragraph("Старый текст").runs, "Старое замечание")
+    document.core_properties.author = "Старый автор"
+    document.add_section()
+    document.save(tmp_path / "blank.docx")
+    return tmp_path / "blank.docx"
+
+
+HEADINGS = [
+    ("Heading 1", "Экономика"),
+    ("Heading 2", "Транспорт"),
+    ("Heading 3", "Дороги"),
+    ("Heading 4", "В Озерянске открыли мост"),
+    ("Heading 1", "Спорт"),
+    ("Heading 4", "«Маяк» выиграл матч"),
+]
+
+
+def test_real_headings_on_numbered_a4_pages(digest):
+    data = render_digest(digest, ".docx")
+    document = docx.Document(io.BytesIO(data))
+    section = document.sections[0]
+    assert headings(data) == HEADINGS
+    assert (round(section.page_width.mm), round(section.page_height.mm)) == (210, 297)
+    assert b" PAGE " in section.footer.part.blob
+    assert document.styles.element.xpath("//w:lang/@w:val") == ["ru-RU"]
+    assert "мост" in [run.text for p in document.paragraphs for run in p.runs if run.bold]
+
+
+def test_the_contents_are_filled_and_linked_with_no_update(digest):
+    parts = parts_of(render_digest(digest, ".docx"))
+    body = etree.fromstring(parts["word/document.xml"])
+    targets = {
+        mark.xpath("string(@w:name)", namespaces=W): mark.getparent().xpath("string()")
+        for mark in body.iterfind(".//w:bookmarkStart", W)
+    }
+    links = [
+        (link.findtext(".//w:t", namespaces=W), link.xpath("string(@w:anchor)", namespaces=W))
+        for link in body.xpath("//w:hyperlink[@w:anchor]", namespaces=W)
+    ]
+    assert [text for text, _ in links[1:]] == ["Экономика", "Транспорт", "Спорт"]
+    assert all(targets[anchor] == text for text, anchor in links)
+    assert b"updateFields" not in parts["word/settings.xml"]
+
+
+def test_elements_come_in_the_order_of_the_schema(digest):
+    for content in parts_of(render_digest(digest, ".docx")).values():
+        for parent in etree.fromstring(content).iter(*(f"{{{W['w']}}}{name}" for name in ORDER)):
+            order = ORDER[etree.QName(parent).localname].split()
+            places = [order.index(etree.QName(child).localname) for child in parent]
+            assert places == sorted(set(places))
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+def test_libreoffice_opens_it(digest, template, tmp_path):
+    write_digest(digest, tmp_path / "plain.docx")
+    write_digest(digest, tmp_path / "branded.docx", template=template)
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = [
+        "soffice",
+        profile,
+        "--headless",
+        "--convert-to",
+        "pdf",
+        "plain.docx",
+        "branded.docx",
+    ]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    for name, expected in (("plain", "Перепечатки (1)"), ("branded", "Пресс-служба завода")):
+        pages = pypdfium2.PdfDocument((tmp_path / f"{name}.pdf").read_bytes())
+        assert expected in " ".join(page.get_textpage().get_text_range() for page in pages)
+
+
+def test_a_template_gives_its_look_and_none_of_its_text(digest, template):
+    data = render_digest(digest, ".docx", template=template)
+    document = docx.Document(io.BytesIO(data))
+    (section,) = document.sections
+    assert section.header.paragraphs[0].text == "Пресс-служба завода"
+    assert round(section.left_margin.mm) == 30
+    assert b" PAGE " in section.footer.part.blob
+    assert document.styles["Normal"].font.name == "Times New Roman"
+    assert set(document.styles.element.xpath("//w:lang/@w:val")) == {"ru-RU"}
+    assert headings(data) == HEADINGS
+    assert not any("Стар".encode() in content for content in parts_of(data).values())
+    assert data == render_digest(digest, ".docx", template=template)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda xml: xml.replace(b'"Heading1"', b'"1"').replace(b'"Normal"', b'"a"'),
+        lambda xml: xml.replace(b'"heading ', b'"unrelated '),
+        lambda xml: xml.replace(b"document.main+xml", b"template.main+xml"),
+        lambda xml: xml.replace(b'w:left="1701"', b'w:left="1700.787"'),
+    ],
+    ids=["russian word", "no heading styles", "dotx", "fractional margin"],
+)
+def test_templates_as_they_are_really_saved(digest, template, change):
+    edit(template, change)
+    assert headings(render_digest(digest, ".docx", template=template)) == HEADINGS
+
+
+def test_an_earlier_digest_serves_as_a_template(digest, tmp_path):
+    write_digest(replace(digest, title="Вчерашняя"), tmp_path / "old.docx")
+    data = render_digest(digest, ".docx", template=tmp_path / "old.docx")
+    assert not any("Вчерашняя".encode() in content for content in parts_of(data).values())
+    assert "Сводка новостей".encode() in parts_of(data)["word/footer.xml"]
+
+
+@pytest.mark.parametrize("content", [None, b"", b"\xd0\xcf\x11\xe0", "xlsx", "broken"])
+def test_a_bad_template_is_named(digest, template, tmp_path, content):
+    if content is None:
+        template.unlink()
+    elif content == "broken":
+        edit(template, lambda xml: xml[:-20])
+    else:
+        template.write_bytes(render_digest(digest, ".xlsx") if content == "xlsx" else content)
+    with pytest.raises(svodka.InputError, match=r"blank\.docx"):
+        write_digest(digest, tmp_path / "out.docx", template=template)
+    assert not (tmp_path / "out.docx").exists()
+
+
+def test_the_template_is_never_overwritten(digest, template):
+    with pytest.raises(svodka.UsageError, match="it is the template"):
+        write_digest(digest, template, template=template)
