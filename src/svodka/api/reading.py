@@ -1,0 +1,81 @@
+"""The verb `read`, with which every other verb begins."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Unpack
+
+from svodka.api.options import Inputs, Options, workers_for
+from svodka.api.rows import Rows
+from svodka.dates import resolve_zone
+from svodka.errors import InputError, UsageError
+from svodka.model import Article
+from svodka.readers.columns import chosen_columns
+from svodka.readers.context import Reading
+from svodka.readers.identity import with_unique_ids
+from svodka.readers.stream import Found, stream
+
+
+def read(inputs: Inputs, **options: Unpack[Options]) -> Rows[Article]:
+    """Read files, folders, URLs, texts, dicts, articles or frames into articles with unique ids.
+
+    The result's `report` tells what was skipped and why.
+    """
+    reading = reading_for(options)
+    origins, articles = [], []
+    with _collector_paused():
+        for origin, article in stream_articles(inputs, reading):
+            origins.append(origin)
+            articles.append(article)
+        articles = with_unique_ids(articles, origins, reading)
+    reading.report.read = len(articles)
+    if reading.inputs and not articles:
+        raise InputError(_nothing_found(reading))
+    reading.close()
+    return Rows(articles, reading.report)
+
+
+def reading_for(options: Options) -> Reading:
+    if unknown := sorted(set(options) - set(Options.__annotations__)):
+        known = ", ".join(Options.__annotations__)
+        raise UsageError(f"unknown option {unknown[0]!r}; every verb takes {known}")
+    return Reading(
+        zone=resolve_zone(options.get("timezone")),
+        columns=chosen_columns(options.get("columns")),
+        strict=options.get("strict", False),
+        workers=workers_for(options),
+    )
+
+
+def stream_articles(inputs: Inputs, reading: Reading) -> Iterator[Found]:
+    """Each article with its file's name, as it is read; ids may still be missing or repeated."""
+
+    def fetch(urls: list[str]) -> list[Article]:
+        from svodka.collect import collect_articles
+
+        return collect_articles(
+            urls, zone=reading.zone, report=reading.report, workers=reading.workers
+        )
+
+    return stream(inputs, reading, fetch)
+
+
+def _nothing_found(reading: Reading) -> str:
+    report = reading.report
+    faults = report.places.get("unreadable file", [])
+    if len(faults) == report.skipped.total() == len(reading.inputs) == 1:
+        return faults[0]
+    names = ", ".join(reading.inputs[:3]) + (" and others" if reading.inputs[3:] else "")
+    return "\n".join([f"no articles in {names}", *str(report).splitlines()[1:]])
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Articles make no cycles, yet the collector would go over them all again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -1,0 +1,1 @@
+"""Files, folders and Python values to articles; one module for each format."""

@@ -1,0 +1,150 @@
+"""CSV and TSV, with any usual separator."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Mapping
+from itertools import chain, islice
+
+from svodka.decoding import decode
+from svodka.model import Article
+from svodka.readers.columns import HEADER_DEPTH, Fields, find_header, name_key, no_header
+from svodka.readers.context import BROKEN_ROW, Reading
+from svodka.readers.limits import RECORD_BYTES, Unreadable
+from svodka.readers.records import Layout, Row, Table
+from svodka.readers.source import Source
+
+# The apostrophe that keeps a spreadsheet from running a field as a formula.
+_FORMULA_GUARD = re.compile(r"'+[=+\-@\t\r]")
+_LONGEST_HEADER = 20_000
+
+
+def read(source: Source, reading: Reading) -> Iterator[Article]:
+    csv.field_size_limit(max(csv.field_size_limit(), RECORD_BYTES))
+    lines = chain.from_iterable(io.StringIO(decode(b), newline="") for b in source.blocks())
+    top: list[str] = []
+    for line in lines:
+        top.append(line)
+        if len(top) == 10 * HEADER_DEPTH or len(line) > _LONGEST_HEADER:
+            break
+    separator, position, header, fields = _find_dialect(top, reading.columns)
+    if not fields:
+        raise Unreadable(no_header([header]))
+    rest = chain(top[position:], lines)
+    table = Table(source.name, reading)
+    layout = Layout(_unguarded(header), reading)
+    rows = _rows(rest, separator, position, layout, table)
+    # Columns called title and text come from programs, Svodka included, and are taken as they are.
+    if {name_key(name) for name in layout.heading} <= {"title", "text", ""}:
+        yield from table.articles(rows)
+    else:
+        from svodka.readers.markup import tidy_cells
+
+        yield from table.articles(map(tidy_cells, rows))
+
+
+def looks_delimited(head: bytes, reading: Reading) -> bool:
+    """For files whose suffix does not tell: is there a header with at least two fields?"""
+    return len(_find_dialect(decode(head).splitlines(), reading.columns)[3]) > 1
+
+
+def _find_dialect(top: list[str], chosen: Mapping[str, str]) -> tuple[str, int, list[str], Fields]:
+    """The separator that shows the most fields, the lines up to the first row, and the header."""
+    filled = (n for n, line in enumerate(top) if line.strip(" \t\r\n,;"))
+    starts = list(islice(filled, HEADER_DEPTH)) or [0]
+    options = []
+    for separator in ",;\t|":
+        rows, ends = [], []
+        for start in starts:
+            # A name may have a line break in it.
+            lines = (line[:_LONGEST_HEADER] for line in islice(top, start, start + 20))
+            reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+            rows.append(next(reader, []))
+            ends.append(start + reader.line_num)
+        position, fields = find_header(rows, chosen)
+        options.append((separator, ends[position], rows[position], fields))
+    return max(options, key=lambda option: (len(option[3]), len(option[2])))
+
+
+def _rows(
+    lines: Iterator[str], separator: str, number: int, layout: Layout, table: Table
+) -> Iterator[Row]:
+    width = len(layout.names)
+    after_break = False
+    for cells in _records(lines, separator):
+        number += 1
+        if cells is not None and len(cells) != width:
+            if not "".join(cells).strip():
+                continue
+            cells = _fitted(cells, separator, number, width, after_break, table)
+        elif cells is None:
+            table.reading.reject(BROKEN_ROW, table.place(number), "a quote is not closed")
+        after_break = cells is None
+        if cells is not None:
+            for cell in cells:
+                if cell[:1] == "'":
+                    cells = _unguarded(cells)
+                    break
+            cells.append("")
+            yield number, layout, cells
+
+
+def _fitted(
+    cells: list[str], separator: str, number: int, width: int, after_break: bool, table: Table
+) -> list[str] | None:
+    """A row of another width than the header's, made to fit; None if its cells may be shifted."""
+    if width == 1:
+        return [separator.join(cells).rstrip(separator)]
+    problem = f"{len(cells)} fields under a header of {width}"
+    if "".join(cells[width:]).strip() or (after_break and len(cells) < width):
+        table.reading.reject(BROKEN_ROW, table.place(number), problem)
+        return None
+    if len(cells) < width:
+        table.reading.doubt("short rows", f"{table.place(number)}: {problem}", "the rest are empty")
+    return cells[:width] + [""] * (width - len(cells))
+
+
+def _records(lines: Iterator[str], separator: str) -> Iterator[list[str] | None]:
+    """Each record's fields, or None for a broken one, which costs its first line only."""
+    taken: list[str] = []
+    again: list[str] = []
+
+    def feed() -> Iterator[str]:
+        while again:
+            taken.append(again.pop())
+            yield taken[-1]
+        for line in lines:
+            taken.append(line)
+            yield line
+
+    while True:
+        try:
+            for cells in csv.reader(feed(), delimiter=separator, strict=True):
+                if len(taken) == 1 and f'{separator} "' in taken[0] and _has_spaced_quote(cells):
+                    cells = _split_by_eye(taken[0], separator) or cells
+                taken.clear()
+                yield cells
+            return
+        except csv.Error:
+            first, *others = taken
+            taken.clear()
+            again.extend(reversed(others))
+            yield _split_by_eye(first, separator)
+
+
+def _has_spaced_quote(cells: list[str]) -> bool:
+    return any(cell.startswith(' "') for cell in cells)
+
+
+def _split_by_eye(line: str, separator: str) -> list[str] | None:
+    """Split a line typed by hand, where quotes may be text: `1;"Заря" открыла цех;…`."""
+    if line.count('"') % 2:
+        return None
+    end = re.escape(separator)
+    field = rf' *+"((?:[^"]++|"")*+)" *{end}|([^{end}]*){end}'
+    found = re.findall(field, line.rstrip("\r\n") + separator)
+    return [quoted.replace('""', '"') or bare for quoted, bare in found]
+
+
+def _unguarded(cells: list[str]) -> list[str]:
+    return [cell[1:] if _FORMULA_GUARD.match(cell) else cell for cell in cells]

@@ -1,0 +1,94 @@
+"""Giving every article an id of its own that does not depend on the order of the input."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import count
+
+from svodka.model import Article
+from svodka.readers.context import Reading
+
+
+def content_id(article: Article) -> str:
+    moment = article.published.timestamp() if article.published else ""
+    about = f"{article.title}\0{article.url or ''}\0{article.source or ''}\0{moment}\0"
+    digest = hashlib.sha1(about.encode(), usedforsecurity=False)
+    digest.update(article.text.encode())
+    return digest.hexdigest()[:16]
+
+
+def with_unique_ids(articles: list[Article], origins: list[str], reading: Reading) -> list[Article]:
+    """`origins` names the file of each article. Only a row that is given twice is dropped."""
+    unnamed = {at for at, article in enumerate(articles) if not article.id}
+    for at in unnamed:
+        articles[at] = _renamed(articles[at], content_id(articles[at]))
+    taken = {article.id for article in articles}
+    if len(taken) == len(articles):
+        return articles
+    counts = Counter(article.id for article in articles)
+    groups = defaultdict(list)
+    for at, article in enumerate(articles):
+        if counts[article.id] > 1:
+            groups[article.id].append(at)
+    labels = _labels(set(origins))
+    settled: list[Article | None] = list(articles)
+    for key, group in sorted(groups.items()):
+        by_file = defaultdict(list)
+        previous = None
+        for likeness, origin, at in sorted(
+            (_likeness(articles[at]), origins[at], at) for at in group
+        ):
+            # Equal texts with neither an id nor a link may well be two publications.
+            if likeness == previous and (at not in unnamed or articles[at].url):
+                reading.skip("repeated row", f"{origin}, id {key}")
+                settled[at] = None
+            else:
+                by_file["" if at in unnamed else origin].append(at)
+            previous = likeness
+        for origin, kept in sorted(by_file.items()):
+            stem = f"{labels[origin]}:{key}" if origin and len(by_file) > 1 else key
+            names = _free_names(stem, taken, is_ours=stem == key)
+            for at in kept:
+                settled[at] = _renamed(articles[at], next(names))
+            _tell(key, stem, origins[kept[-1]], len(kept), bool(origin), reading)
+    return [article for article in settled if article is not None]
+
+
+def _tell(key: str, stem: str, origin: str, size: int, is_given: bool, reading: Reading) -> None:
+    if stem != key:
+        reading.note(
+            "ids shared by files", f"{origin}: another file has the id {key} too; it is {stem} here"
+        )
+    if size > 1 and is_given:
+        problem = f"{origin}: the id {key} is repeated in {size:,} different articles"
+        reading.doubt("repeated ids", problem, f"all are kept, as {stem}, {stem}#2 and so on")
+    elif size > 1:
+        message = f"{origin}: {size:,} articles are identical; all are kept, as {key}, {key}#2…"
+        reading.note("sets of identical articles", message)
+
+
+def _likeness(article: Article) -> tuple[float, str, str]:
+    """Sorts the earliest first, and is equal only for the same row."""
+    moment = article.published.timestamp() if article.published else float("inf")
+    return moment, content_id(article), str(sorted((k, str(v)) for k, v in article.extra.items()))
+
+
+def _free_names(stem: str, taken: set[str], is_ours: bool) -> Iterator[str]:
+    for number in count(1):
+        name = stem if number == 1 else f"{stem}#{number}"
+        if name not in taken or (is_ours and number == 1):
+            taken.add(name)
+            yield name
+
+
+def _labels(origins: set[str]) -> dict[str, str]:
+    """Each file's bare name, or its whole path where two have the same name."""
+    names = {origin: origin.replace("\\", "/").rpartition("/")[2] for origin in origins}
+    counts = Counter(names.values())
+    return {origin: name if counts[name] == 1 else origin for origin, name in names.items()}
+
+
+def _renamed(article: Article, key: str) -> Article:
+    # dataclasses.replace takes three times as long, and this runs for every row without an id.
+    a = article
+    return Article(key, a.title, a.text, a.url, a.source, a.published, a.extra)

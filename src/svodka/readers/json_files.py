@@ -1,0 +1,131 @@
+"""JSON Lines and JSON: articles, lists of them, and the objects that programs wrap those in."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import orjson
+
+from svodka.model import Article
+from svodka.readers.columns import find_fields, holds_articles
+from svodka.readers.context import BROKEN_ROW, Reading
+from svodka.readers.records import Row, Table
+from svodka.readers.source import Source
+
+if TYPE_CHECKING:
+    from svodka.readers.entries import Entry
+
+_TWO_LINES = re.compile(rb'\}[ \t,]*[\r\n]+\s*\{ ?"')
+_PRETTY = re.compile(rb"\s*(?:\[|\{\s*[\r\n])")
+_WRAPPER_DEPTH = 4
+
+
+def read(source: Source, reading: Reading) -> Iterator["Article | Entry"]:
+    by_line = source.suffix in (".jsonl", ".ndjson") or _TWO_LINES.search(source.head)
+    first_line = source.head.lstrip().partition(b"\n")[0].rstrip()
+    if by_line and not _PRETTY.match(source.head) and not first_line.endswith(b"["):
+        table = Table(source.name, reading, "line")
+        return table.articles(_lines(source, table))
+    return _read_document(source, reading)
+
+
+def _lines(source: Source, table: Table) -> Iterator[Row]:
+    number = 0
+    for block in source.blocks():
+        lines: list[Any] = block.splitlines() if b"\r" in block else block.split(b"\n")
+        if lines and not lines[-1] and b"\r" not in block:
+            lines.pop()
+        decoded = None
+        for position, line in enumerate(lines):
+            if not line:
+                continue
+            try:
+                value = orjson.loads(line)
+            except orjson.JSONDecodeError:
+                from svodka.readers.json_stream import lenient_lines, parse_leniently
+
+                decoded = decoded or lenient_lines(lines)
+                value = parse_leniently(decoded[position], table, number + position + 1)
+            if type(value) is dict and (row := table.row(number + position + 1, value))[1].usable:
+                yield row
+            elif value is not None:
+                yield from rows_in(value, number + position + 1, table)
+        number += len(lines)
+
+
+def _read_document(source: Source, reading: Reading) -> Iterator["Article | Entry"]:
+    from svodka.readers import feeds, telegram
+    from svodka.readers.json_stream import values
+
+    table = Table(source.name, reading, "record")
+    found: list[Iterator[Article | Entry]] = []
+
+    def rows() -> Iterator[Row]:
+        count = 0
+        for value in values(source, table):
+            if telegram.is_export(value):
+                found.append(telegram.read_export(value, source.name, reading))
+            elif feeds.is_json_feed(value):
+                found.append(iter(feeds.json_feed(value, None, source.name, reading).entries))
+            else:
+                for record in _records(value, reading, 0) or [value]:
+                    count += 1
+                    if record is not None:
+                        yield from _as_row(record, count, table)
+
+    yield from table.articles(rows())
+    for items in found:
+        yield from items
+
+
+def rows_in(value: Any, number: int, table: Table) -> Iterator[Row]:
+    """The rows of a value that stands at one place of the input."""
+    for record in _records(value, table.reading, 0) or [value]:
+        yield from _as_row(record, number, table)
+
+
+def _as_row(record: Any, number: int, table: Table) -> Iterator[Row]:
+    if isinstance(record, dict):
+        yield table.row(number, record)
+    elif isinstance(record, str):
+        yield table.row(number, {"text": record})
+    else:
+        table.reading.reject(BROKEN_ROW, table.place(number), "it is neither an object nor a text")
+
+
+def _records(value: Any, reading: Reading, depth: int) -> list[Any]:
+    """The articles in `value`, if it is one or holds some; else an empty list."""
+    if depth > _WRAPPER_DEPTH or not isinstance(value, list | dict):
+        return []
+    if isinstance(value, list):
+        inner = [_records(item, reading, depth + 1) for item in value]
+        if not any(inner):
+            return []
+        return [
+            record for item, held in zip(value, inner, strict=True) for record in held or [item]
+        ]
+    fields = find_fields(list(value), reading.columns)
+    if holds_articles(fields) and (by_columns := _from_columns(value)):
+        return by_columns
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        rows = (row for row in value["data"] if isinstance(row, list))
+        return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in rows]
+    if "text" in fields and "status" not in value:
+        return [value]
+    # A titled object is a collection only if it has a list of articles under a telling name.
+    titled = holds_articles(fields)
+    if titled and len(fields) > 2:
+        return [value]
+    keys = ("articles", "items", "news", "data", "results", "posts") if titled else value
+    held = [record for key in keys for record in _records(value.get(key), reading, depth + 1)]
+    return held or ([value] if titled else [])
+
+
+def _from_columns(value: dict[str, Any]) -> list[dict[str, Any]]:
+    """The rows of {"title": [...], "text": [...]}, and of what pandas writes by default."""
+    columns = list(value.values())
+    if all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns):
+        return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
+    if all(isinstance(column, dict) and column.keys() == columns[0].keys() for column in columns):
+        return [{name: column[key] for name, column in value.items()} for key in columns[0]]
+    return []

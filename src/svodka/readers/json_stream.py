@@ -1,0 +1,146 @@
+"""JSON that orjson cannot take: too large to hold at once, not quite valid, or not in UTF-8."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from svodka.decoding import decode
+from svodka.readers.context import BROKEN_ROW
+from svodka.readers.limits import DOCUMENT_BYTES, RECORD_BYTES, VALUE_DEPTH, PastLimit, too_large
+from svodka.readers.records import Table
+from svodka.readers.source import Source
+from svodka.readers.values import sound
+
+_DECODER = json.JSONDecoder(strict=False)
+_BETWEEN = re.compile(r"[\s,\ufeff]*")
+_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+# What the records of a list have in common: the indent, the brace and the first key.
+_RECORD_START = re.compile(r'(?:\n[ \t]*)?\{\s*"[^"\n]{0,100}"')
+_TRAILING_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+")|,(?=\s*[}\]])')
+_TOO_DEEP = f"values are nested deeper than the limit of {VALUE_DEPTH}"
+
+
+def lenient_lines(lines: list[bytes]) -> list[str]:
+    """Lines are decoded together, because one alone may be too short to show its encoding."""
+    return decode(b"\n".join(lines)).split("\n")
+
+
+def parse_leniently(line: str, table: Table, number: int) -> Any:
+    """The value of one line; None for an empty line, and for a broken one, which is reported."""
+    line = line.strip("\ufeff\x1e\x1a,\t \xa0")
+    try:
+        return sound(_DECODER.decode(line)) if line else None
+    except json.JSONDecodeError as error:
+        cause = f"not valid JSON ({error.msg.removesuffix(' at')} at character {error.colno})"
+    except (RecursionError, PastLimit):
+        cause = _TOO_DEEP
+    except ValueError as error:
+        cause = str(error).partition(";")[0]
+    table.reading.reject(BROKEN_ROW, table.place(number), cause)
+    return None
+
+
+def values(source: Source, table: Table) -> Iterator[Any]:
+    """The items of a top-level list, or values that follow one another; None for a broken one."""
+    window = _Window(source)
+    in_list = False
+    while mark := window.next_mark():
+        if mark == ("]" if in_list else "["):
+            in_list = not in_list
+            window.position += 1
+            continue
+        try:
+            yield window.take(RECORD_BYTES if in_list else DOCUMENT_BYTES)
+        except RecursionError as error:
+            raise PastLimit(_TOO_DEEP) from error
+        except ValueError as error:
+            cause = getattr(error, "msg", str(error)).removesuffix(" at")
+            at = getattr(error, "pos", window.position)
+            place = f"{source.name}, line {window.line_at(at)}"
+            table.reading.reject(BROKEN_ROW, place, f"not valid JSON ({cause})")
+            if not window.skip_record():
+                return
+            yield None
+    if in_list:
+        table.reading.doubt(
+            "cut files", f"{source.name}: the list is not closed", "is it cut short?"
+        )
+
+
+class _Window:
+    """The part of the text that is being parsed."""
+
+    def __init__(self, source: Source) -> None:
+        self._blocks = map(decode, source.blocks(b"}\n,"))
+        self._lines_behind = 0
+        self._indent = ""
+        self.text = ""
+        self.position = 0
+
+    def next_mark(self) -> str:
+        while True:
+            gap = _BETWEEN.match(self.text, self.position)
+            assert gap
+            self.position = gap.end()
+            if self.position < len(self.text):
+                self._indent = gap[0][gap[0].rfind("\n") :] if "\n" in gap[0] else ""
+                return self.text[self.position]
+            if not self._extend():
+                return ""
+
+    def take(self, limit: int) -> Any:
+        while True:
+            try:
+                value, end = _DECODER.raw_decode(self.text, self.position)
+            except json.JSONDecodeError as error:
+                if error.pos >= len(self.text) or error.msg.startswith("Unterminated string"):
+                    if len(self.text) - self.position > limit:
+                        raise PastLimit(too_large("a record", limit)) from error
+                    if self._extend():
+                        continue
+                elif self.text[error.pos] in "}]" and self._drop_trailing_commas(error.pos):
+                    continue
+                raise
+            if _SURROGATE_ESCAPE.search(self.text, self.position, end):
+                value = sound(value)
+            self.position = end
+            return value
+
+    def skip_record(self) -> bool:
+        """Move to the next record that begins as the present one does."""
+        start = _RECORD_START.match(self.text, self.position)
+        mark = self._indent + (start[0] if start else "{")
+        self.position += 1
+        while (found := self.text.find(mark, self.position)) < 0:
+            self.position = max(self.position, len(self.text) - len(mark))
+            if not self._extend():
+                return False
+        self.position = found
+        return True
+
+    def line_at(self, position: int) -> int:
+        return self._lines_behind + self.text.count("\n", 0, position) + 1
+
+    def _drop_trailing_commas(self, error_at: int) -> bool:
+        if not self.text[max(0, error_at - 1000) : error_at].rstrip().endswith(","):
+            return False
+        rest = self.text[self.position :]
+        mended = _TRAILING_COMMA.sub(r"\1", rest)
+        self.text = self.text[: self.position] + mended
+        return len(mended) < len(rest)
+
+    def _extend(self) -> bool:
+        """At least double what is unread, so that parsing a long value again stays linear."""
+        unread = self.text[self.position :]
+        added: list[str] = []
+        size = 0
+        for block in self._blocks:
+            added.append(block)
+            size += len(block)
+            if size > 3 * len(unread):
+                break
+        if size:
+            self._lines_behind += self.text.count("\n", 0, self.position)
+            self.text, self.position = "".join([unread, *added]), 0
+        return size > 0

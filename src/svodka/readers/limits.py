@@ -1,0 +1,38 @@
+"""What the readers refuse. Each limit is far above real news; docs/inputs.md states them."""
+
+MIB = 2**20
+
+# One line of JSON Lines, row of CSV, web page or document's text.
+RECORD_BYTES = 32 * MIB
+# One message with its attachments.
+MAIL_BYTES = 128 * MIB
+# A feed, or a table written as XML or HTML.
+MARKUP_BYTES = 256 * MIB
+# A file of a format that cannot be streamed, or the unpacked parts of an office document.
+DOCUMENT_BYTES = 1024 * MIB
+# Arrays and objects in a carried value.
+VALUE_DEPTH = 100
+# Archives and compressed files, one inside another.
+ARCHIVE_DEPTH = 4
+# News packs about 5 to 1, and a spreadsheet's markup up to 30 to 1.
+UNPACKING_RATIO = 300
+UNPACKED_FREELY = 32 * MIB
+
+
+class Unreadable(Exception):
+    """A file is broken or of an unknown kind. Whoever catches this adds the file's name."""
+
+
+class PastLimit(Unreadable):
+    """A file is too large or too deeply nested to be read."""
+
+
+def too_large(what: str, limit: int) -> str:
+    return f"{what} is larger than the limit of {limit // MIB:,} MiB"
+
+
+def check_unpacking(packed: int, unpacked: int) -> None:
+    if unpacked > max(UNPACKED_FREELY, packed * UNPACKING_RATIO):
+        raise PastLimit(
+            f"it unpacks to more than {UNPACKING_RATIO} times its size, which is the limit"
+        )

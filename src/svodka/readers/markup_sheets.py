@@ -1,0 +1,72 @@
+"""What many web services send under the name .xls: an HTML table, or Excel 2003's XML."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from svodka.decoding import decode
+from svodka.model import Article
+from svodka.readers.context import Reading
+from svodka.readers.limits import MARKUP_BYTES, PastLimit
+from svodka.readers.markup import plain_text
+from svodka.readers.office import attribute
+from svodka.readers.sheet_links import Link, Links
+from svodka.readers.source import Source
+from svodka.readers.spreadsheets import Sheet, read_sheets
+from svodka.readers.xml import parse_xml
+
+_MOST_COLUMNS = 256  # as in Excel 2003
+
+# A cell's column, text and link.
+_Cell = tuple[int, str, str]
+
+
+def read(source: Source, reading: Reading) -> Iterator[Article]:
+    data = source.read(MARKUP_BYTES)
+    if b"<Workbook" in source.head or b":Workbook" in source.head:
+        sheets = [
+            _sheet(attribute(sheet, "Name"), map(_xml_cells, sheet.iter("{*}Row")))
+            for sheet in parse_xml(data).iter("{*}Worksheet")
+        ]
+    else:
+        from selectolax.lexbor import LexborHTMLParser
+
+        bodies = LexborHTMLParser(decode(data)).css("table:not(table table)")
+        sheets = [
+            _sheet(str(number), (_html_cells(row) for part in table.iter() for row in part.iter()))
+            for number, table in enumerate(bodies, 1)
+        ]
+    return read_sheets(sheets, source.name, reading)
+
+
+def _xml_cells(row: Any) -> Iterator[_Cell]:
+    column = 0
+    for cell in row.iter("{*}Cell"):
+        column = _count(attribute(cell, "Index"), column + 1) - 1
+        text = "".join(piece for data in cell.findall("{*}Data") for piece in data.itertext())
+        yield column, text, attribute(cell, "HRef")
+        column += 1 + _count(attribute(cell, "MergeAcross"), 0)
+
+
+def _html_cells(row: Any) -> Iterator[_Cell]:
+    column = 0
+    for cell in row.iter():
+        anchor = cell.css_first("a[href]")
+        yield column, plain_text(cell.html), (anchor.attributes["href"] or "") if anchor else ""
+        column += _count(cell.attributes.get("colspan") or "", 1)
+
+
+def _count(text: str, default: int) -> int:
+    return int(text[:9]) if text.isdecimal() and int(text[:9]) else default
+
+
+def _sheet(name: str, rows: Iterable[Iterable[_Cell]]) -> Sheet:
+    cells = [[cell for cell in row if cell[1] or cell[2]] for row in rows]
+    width = max((column + 1 for row in cells for column, _, _ in row), default=0)
+    if width > _MOST_COLUMNS:
+        raise PastLimit(f"a table is wider than the limit of {_MOST_COLUMNS} columns")
+    links: Links = {
+        index: {column: Link(target) for column, _, target in row if target}
+        for index, row in enumerate(cells)
+    }
+    texts = ({column: text for column, text, _ in row} for row in cells)
+    return Sheet(name, ([row.get(at, "") for at in range(width)] for row in texts), lambda: links)

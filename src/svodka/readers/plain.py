@@ -1,0 +1,69 @@
+"""Plain text files, and what all documents share: one file is one article."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from svodka.dates import parse_date
+from svodka.decoding import decode
+from svodka.model import Article
+from svodka.readers.context import Reading
+from svodka.readers.limits import Unreadable
+from svodka.readers.markup import paragraphs
+from svodka.readers.source import Source
+
+_LONGEST_TITLE = 250
+# Text wrapped for a terminal or a page has no line longer than this.
+_WIDEST_WRAPPING = 130
+_NARROWEST_WRAPPING = 40
+_ENDINGS = (".", "!", "?", "…", ":", ";")
+
+
+def read(source: Source, reading: Reading) -> Iterator[Article]:
+    yield document(source, reading, unwrapped(decode(source.read())))
+
+
+def document(
+    source: Source,
+    reading: Reading,
+    text: str,
+    title: str = "",
+    published: datetime | None = None,
+) -> Article:
+    """Without a stated title, a first line that is no sentence is the title.
+
+    A date on a line of its own near the top is the document's. The file's own times are not:
+    they tell when it was copied or when its template was made.
+    """
+    lines = paragraphs(text).splitlines()
+    if not lines and not title:
+        raise Unreadable("it has no text")
+    for position, line in enumerate(lines[:3] if len(lines) > 1 else []):
+        if published is None and not line.isdigit() and (date := parse_date(line, reading.zone)):
+            published = date
+            del lines[position]
+    if lines and (lines[0] == title or (not title and len(lines) > 1 and _is_title(lines[0]))):
+        title = lines.pop(0)
+    return Article(
+        source.stem if source.suffix else "", title, "\n".join(lines), published=published
+    )
+
+
+def unwrapped(text: str) -> str:
+    """Join the lines that were broken only because the next word did not fit."""
+    lines = [line.strip() for line in text.splitlines()]
+    lengths = sorted(filter(None, map(len, lines)))
+    width = lengths[len(lengths) * 9 // 10] if lengths else 0
+    may_be_wrapped = _NARROWEST_WRAPPING <= width <= _WIDEST_WRAPPING
+    pieces = []
+    for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=False)):
+        is_full = len(line) + len(following.partition(" ")[0]) >= 0.85 * width
+        goes_on = following[:1].islower() or (number > 0 and following[:1].isalnum())
+        if not (may_be_wrapped and is_full and goes_on) or line.endswith(_ENDINGS):
+            pieces.append(line + "\n")
+        else:
+            pieces.append(line if line[-2:-1].isalpha() and line[-1] == "-" else line + " ")
+    return "".join(pieces)
+
+
+def _is_title(line: str) -> bool:
+    return len(line) <= _LONGEST_TITLE and not line.endswith((".", ",", ";", ":"))

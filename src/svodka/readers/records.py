@@ -1,0 +1,215 @@
+"""Rows of any table, and JSON objects, to articles."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
+from datetime import datetime
+from functools import cached_property
+from operator import itemgetter
+from typing import Any
+
+from svodka.dates import parse_date
+from svodka.model import Article
+from svodka.readers.column_names import TOTALS
+from svodka.readers.columns import find_fields, holds_articles, name_key, no_header
+from svodka.readers.context import BROKEN_ROW, Reading
+from svodka.readers.limits import PastLimit
+from svodka.readers.row_dates import NO_VALUE, cell_date, shows_day_first, with_time, zone_in_name
+from svodka.readers.values import as_text, sound
+
+OWN_COLUMNS = ["id", "title", "text", "url", "source", "published"]
+_TOTAL = re.compile(rf"(?i)(?:{'|'.join(TOTALS)})(?:[^:\d]{{0,20}}:)?[\s\d]*")
+_LAYOUTS_KEPT = 1000
+
+
+class Layout:
+    """Where the fields are in the rows under one header. A missing one is at -1."""
+
+    def __init__(self, header: Sequence[Any], reading: Reading) -> None:
+        self.names = _distinct_names(header)
+        self.fields = fields = find_fields(header, reading.columns)
+        self.usable = holds_articles(fields)
+        best = [fields.get(field, [-1])[0] for field in (*OWN_COLUMNS, "time")]
+        self.pick = itemgetter(*best)
+        self.carried = [(name, at) for at, name in enumerate(self.names) if at not in best]
+        self.spare_texts = fields.get("text", [])[1:]
+        self.spare_urls = fields["url"][1:] if "url" in fields else fields.get("source", [])
+        self.heading = (as_text(self.pick([*header, ""])[1]), as_text(self.pick([*header, ""])[2]))
+        self.date_name, self.time_name = self.pick([*self.names, ""])[5:]
+        self.zone = zone_in_name(self.time_name) or zone_in_name(self.date_name) or reading.zone
+        keys = {name_key(name) for name in self.names}
+        for name in reading.columns.values():
+            found = reading.columns_found.get(name) or name_key(name) in keys
+            reading.columns_found[name] = found
+
+
+# A row's number, its layout, and its cells followed by one empty cell.
+Row = tuple[int, Layout, Any]
+
+
+class Table:
+    """Builds the articles of one file or sheet."""
+
+    def __init__(self, name: str, reading: Reading, unit: str = "row") -> None:
+        self.name, self.reading, self.unit = name, reading, unit
+        self._layouts: dict[tuple[str, ...], Layout] = {}
+        self._day_first: bool | None = None
+
+    def place(self, number: int) -> str:
+        return f"{self.name}, {self.unit} {number}"
+
+    def row(self, number: int, record: dict[str, Any]) -> Row:
+        keys = tuple(record)
+        layout = self._layouts.get(keys)
+        if layout is None:
+            if len(self._layouts) == _LAYOUTS_KEPT:
+                self._layouts.clear()
+            layout = self._layouts[keys] = Layout(keys, self.reading)
+        return number, layout, [*record.values(), ""]
+
+    def article_row(self, number: int, fields: dict[str, Any], extra: dict[str, Any]) -> Row:
+        """The row of a ready article, whose other columns are carried whatever their names."""
+        layout = copy(self._own_layout)
+        layout.carried = [(name, at) for at, name in enumerate(extra, len(fields))]
+        return number, layout, [*fields.values(), *extra.values(), ""]
+
+    @cached_property
+    def _own_layout(self) -> Layout:
+        return Layout(OWN_COLUMNS, Reading(self.reading.zone))
+
+    def articles(self, rows: Iterable[Row]) -> Iterator[Article]:
+        rows = iter(rows)
+        for row in rows:
+            try:
+                article = self._article(*row, may_wait=True)
+            except _UnknownDayOrder:
+                yield from self._after_looking_ahead(row, rows)
+            else:
+                if article is not None:
+                    yield article
+
+    def _after_looking_ahead(self, first: Row, rows: Iterator[Row]) -> Iterator[Article]:
+        """Hold rows back until a date such as 25/09/2026 shows how to read 05/10/2026."""
+        held = [first]
+        try:
+            for row in rows:
+                held.append(row)
+                self._day_first = shows_day_first(str(row[1].pick(row[2])[5]))
+                if self._day_first is not None:
+                    break
+        except Exception:
+            # A file that breaks off keeps the rows before the break.
+            yield from filter(None, (self._article(*row) for row in held))
+            raise
+        yield from filter(None, (self._article(*row) for row in held))
+
+    def _article(
+        self, number: int, layout: Layout, cells: list[Any], may_wait: bool = False
+    ) -> Article | None:
+        # The type tests only spare the commonest cells a call.
+        key, title, text, url, source, day, clock = layout.pick(cells)
+        try:
+            key = key.strip() if type(key) is str else as_text(key)
+            title = title.strip() if type(title) is str else as_text(title)
+            text = text.strip() if type(text) is str else as_text(text)
+            url = url.strip() if type(url) is str else as_text(url)
+            source = source.strip() if type(source) is str else as_text(source)
+            extra = {}
+            for name, column in layout.carried:
+                value = cells[column]
+                value = value.strip() if type(value) is str else sound(value)
+                if value is not None and value != "":
+                    extra[name] = value
+            if not text:
+                text = next(filter(None, (as_text(cells[at]) for at in layout.spare_texts)), "")
+            if not url and layout.spare_urls:
+                spare = (as_text(cells[at]) for at in layout.spare_urls)
+                url = next((link for link in spare if link.startswith(("http:", "https:"))), "")
+            if not (title and text and title != layout.heading[0]) and not self._is_article(
+                number, layout, cells, title, text
+            ):
+                return None
+            published = None
+            if type(day) is str and day[4:5] == "-" and clock == "":
+                published = parse_date(day, layout.zone)
+            if published is None:
+                published = self._date(number, layout, day, clock, extra, may_wait)
+        except PastLimit as error:
+            self.reading.reject(BROKEN_ROW, self.place(number), str(error))
+            return None
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if "\r" in title:
+            title = title.replace("\r\n", "\n").replace("\r", "\n")
+        return Article(key, title, text, url or None, source or None, published, extra)
+
+    def _is_article(
+        self, number: int, layout: Layout, cells: list[Any], title: str, text: str
+    ) -> bool:
+        if not title and not text:
+            filled = list(filter(None, map(as_text, cells)))
+            if filled and _TOTAL.fullmatch(filled[0]):
+                self.reading.skip("row of totals", self.place(number))
+            elif filled:
+                cause = "" if layout.usable else no_header([layout.names])
+                self.reading.reject("no title or text", self.place(number), cause)
+            return False
+        if (title, text) == layout.heading and len(layout.names) > 1:
+            if all(as_text(cell) in ("", *layout.names) for cell in cells):
+                self.reading.skip("repeated header", self.place(number))
+                return False
+        elif len(title) + len(text) < 40 and _TOTAL.fullmatch(title + text):
+            self.reading.skip("row of totals", self.place(number))
+            return False
+        return True
+
+    def _date(
+        self, number: int, layout: Layout, day: Any, clock: Any, extra: Any, may_wait: bool
+    ) -> datetime | None:
+        """The row's date. A cell that does not go into it is carried in `extra`."""
+        published = cell_date(day, layout.zone)
+        if type(day) is str and ("/" in day or "-" in day):
+            if published is None and cell_date(day, layout.zone, True):
+                if self._day_first is None and may_wait:
+                    raise _UnknownDayOrder
+                published = cell_date(day, layout.zone, self._day_first)
+            elif published and (order := shows_day_first(day)) is not None:
+                if self._day_first not in (None, order):
+                    problem = f"{self.place(number)}: {day!r} has day and month in another order"
+                    self.reading.doubt("mixed dates", problem, "check the dates of this table")
+                self._day_first = order
+        if published is None and as_text(day).lower() not in NO_VALUE:
+            extra[layout.date_name] = sound(day)
+            problem = f"cannot read the date {as_text(day)[:60]!r}"
+            if cell_date(day, layout.zone, True):
+                problem = (
+                    f"the date {day!r} is ambiguous, as no row shows whether the day or the month "
+                    "comes first (write dates as 2026-10-05 or 05.10.2026)"
+                )
+            self._doubt_date(number, problem, "the article is kept without a date")
+        if clock == "" or as_text(clock).lower() in NO_VALUE:
+            return published
+        if published and not (published.hour or published.minute or published.second):
+            if joined := with_time(published, clock):
+                return joined
+            problem = f"cannot read the time {as_text(clock)[:60]!r}"
+            self._doubt_date(number, problem, "only the date is kept")
+        extra[layout.time_name] = sound(clock)
+        return published
+
+    def _doubt_date(self, number: int, problem: str, remedy: str) -> None:
+        self.reading.doubt("unreadable dates", f"{self.place(number)}: {problem}", remedy)
+
+
+class _UnknownDayOrder(Exception):
+    pass
+
+
+def _distinct_names(header: Sequence[Any]) -> list[str]:
+    names: dict[str, None] = {}
+    for column, cell in enumerate(header, 1):
+        name = " ".join(as_text(cell).split()) or "column"
+        while name in names or (name == "column" and not as_text(cell)):
+            name = f"{name}_{column}"
+        names[name] = None
+    return list(names)

@@ -1,0 +1,126 @@
+"""The links behind a sheet's cells: hyperlinks, and HYPERLINK formulas with a written address."""
+
+import io
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import IO, NamedTuple
+from zipfile import ZipFile
+
+from svodka.readers.limits import DOCUMENT_BYTES, MIB
+from svodka.readers.office import attribute, elements
+from svodka.readers.xml import local_name
+
+
+class Link(NamedTuple):
+    target: str
+    label: str = ""
+
+
+# By row, then by column; both count from 0.
+Links = dict[int, dict[int, Link]]
+
+# Excel holds 255 characters in a string of a formula, so long addresses are joined with &.
+_STRING = r'"(?:[^"]|"")*+"'
+_STRINGS = rf"{_STRING}(?:\s*&\s*{_STRING})*+"
+_FORMULA = re.compile(rf"HYPERLINK\(\s*({_STRINGS})\s*(?:\)|[,;]\s*({_STRINGS})?)", re.IGNORECASE)
+
+
+def links_of(file: IO[bytes], archive: ZipFile | None, sheet: str) -> Links:
+    if archive is None:
+        found = _in_xls(file, sheet)
+    elif "content.xml" in archive.namelist():
+        found = _in_ods(archive, sheet)
+    else:
+        found = _in_xlsx(archive, sheet)
+    links: Links = defaultdict(dict)
+    for row, column, link in found:
+        links[row][column] = link
+    return links
+
+
+def formula_link(formula: str) -> Link | None:
+    def joined(strings: str) -> str:
+        return "".join(part[1:-1].replace('""', '"') for part in re.findall(_STRING, strings))
+
+    match = _FORMULA.search(formula)
+    return Link(joined(match[1]), joined(match[2] or match[1])) if match else None
+
+
+def _in_xlsx(archive: ZipFile, sheet: str) -> Iterator[tuple[int, int, Link]]:
+    if "xl/workbook.xml" not in archive.namelist():
+        return
+    keys = {
+        s.get("name"): attribute(s, "id") for s in elements(archive, "xl/workbook.xml", "sheet")
+    }
+    target = _relations(archive, "xl/workbook.xml")[keys[sheet]]
+    part = posixpath.normpath(posixpath.join("/xl", target)).lstrip("/")
+    if not _mentions(archive, part, b"hyperlink"):
+        return
+    targets = _relations(archive, part)
+    for element in elements(archive, part, "f", "hyperlink", "row"):
+        link, cell = None, ""
+        if (name := local_name(element)) == "f":
+            link, cell = formula_link(element.text or ""), element.getparent().get("r", "")
+        elif name == "hyperlink" and (target := targets.get(attribute(element, "id"), "")):
+            fragment = element.get("location")
+            link, cell = (
+                Link(f"{target}#{fragment}" if fragment else target),
+                element.get("ref", ""),
+            )
+        element.clear()
+        if link and (position := re.match(r"([A-Z]+)(\d+)", cell)):
+            column = sum((ord(c) - 64) * 26**power for power, c in enumerate(position[1][::-1]))
+            yield int(position[2]) - 1, column - 1, link
+
+
+def _in_ods(archive: ZipFile, sheet: str) -> Iterator[tuple[int, int, Link]]:
+    row = 0
+    for element in elements(archive, "content.xml", "table-row"):
+        table = next(element.iterancestors("{*}table"), None)
+        if table is not None and attribute(table, "name") == sheet:
+            column = 0
+            for cell in element:
+                anchors = (Link(attribute(anchor, "href")) for anchor in cell.iter("{*}a"))
+                if link := formula_link(attribute(cell, "formula")) or next(anchors, None):
+                    yield row, column, link
+                column += int(attribute(cell, "number-columns-repeated") or 1)
+            row += int(attribute(element, "number-rows-repeated") or 1)
+        element.clear()
+
+
+def _in_xls(file: IO[bytes], sheet: str) -> Iterator[tuple[int, int, Link]]:
+    import xlrd
+
+    file.seek(0)
+    try:
+        book = xlrd.open_workbook(
+            file_contents=file.read(DOCUMENT_BYTES), on_demand=True, logfile=io.StringIO()
+        )
+        found = book.sheet_by_name(sheet).hyperlink_list
+    except (xlrd.XLRDError, xlrd.compdoc.CompDocError):
+        return  # xlrd is stricter than calamine, which has read the cells already
+    for link in found:
+        if link.type == "url":
+            fragment = f"#{link.textmark}" if link.textmark else ""
+            yield link.frowx, link.fcolx, Link(link.url_or_path + fragment)
+
+
+def _relations(archive: ZipFile, part: str) -> dict[str, str]:
+    folder, name = posixpath.split(part)
+    listing = f"{folder}/_rels/{name}.rels"
+    if listing not in archive.namelist():
+        return {}
+    return {r.get("Id"): r.get("Target", "") for r in elements(archive, listing, "Relationship")}
+
+
+def _mentions(archive: ZipFile, part: str, word: bytes) -> bool:
+    """Searching the bytes is many times quicker than parsing a sheet that has no links."""
+    with archive.open(part) as stream:
+        tail = b""
+        while chunk := stream.read(MIB):
+            if word in (tail + chunk).lower():
+                return True
+            tail = chunk[-len(word) :]
+    return False

@@ -1,0 +1,108 @@
+"""One file's bytes, read once from the start, wherever they come from."""
+
+import codecs
+import io
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path, PurePath
+from typing import IO, Any
+
+from svodka.readers.limits import DOCUMENT_BYTES, RECORD_BYTES, PastLimit, too_large
+
+CHUNK_BYTES = 2**16
+
+
+class Source:
+    def __init__(
+        self, name: str, chunks: Iterable[bytes], *, path: Path | None = None, named: bool = False
+    ) -> None:
+        # As messages give it: "news.zip/may/1.csv.gz".
+        self.name = name
+        # Set if these are the very bytes of a file on disk.
+        self.path = path
+        # True if the user named this file, rather than a folder or an archive that holds it.
+        self.named = named
+        plain = PurePath(name)
+        while plain.suffix.lower() in (".gz", ".zst", ".zstd", ".xz", ".bz2"):
+            plain = plain.with_suffix("")
+        self.stem, self.suffix = plain.stem, plain.suffix.lower()
+        self._rest = iter(chunks)
+        self.head = next(self._rest, b"")
+        if self.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            # Every other encoding keeps ASCII as it is, so lines can be cut before decoding.
+            wide = "utf-32" if self.head.startswith(codecs.BOM_UTF32_LE) else "utf-16"
+            self._rest = map(str.encode, codecs.iterdecode(self.chunks(), wide, "replace"))
+            self.head, self.path = next(self._rest, b""), None
+        self.head = self.head.removeprefix(codecs.BOM_UTF8)
+
+    def chunks(self) -> Iterator[bytes]:
+        return chain([self.head], self._rest)
+
+    def stream(self) -> IO[bytes]:
+        return io.BufferedReader(_ChunkStream(self.chunks()), CHUNK_BYTES)
+
+    def read(self, limit: int = RECORD_BYTES) -> bytes:
+        return b"".join(self._within(limit))
+
+    @contextmanager
+    def seekable(self) -> Iterator[IO[bytes]]:
+        """For the formats that keep their index at the end."""
+        if self.path:
+            with self.path.open("rb") as file:
+                yield file
+        else:
+            import tempfile
+
+            with tempfile.TemporaryFile() as copy:
+                copy.writelines(self._within(DOCUMENT_BYTES))
+                copy.seek(0)
+                yield copy
+
+    def blocks(self, ends: bytes = b"\n\r", limit: int = RECORD_BYTES) -> Iterator[bytes]:
+        """The bytes in pieces that end in one of `ends`, each long enough to show its encoding."""
+        pending: list[bytes] = []
+        size = 0
+        for chunk in self.chunks():
+            cut = 0
+            if pending and len(chunk) >= CHUNK_BYTES // 4:
+                cut = _after_first(chunk, ends)
+            size += cut or len(chunk)
+            if size > limit:
+                raise PastLimit(too_large("a record", limit))
+            if cut:
+                yield b"".join([*pending, chunk[:cut]])
+                pending, size = [], len(chunk) - cut
+            pending.append(chunk[cut:])
+        yield b"".join(pending)
+
+    def _within(self, limit: int) -> Iterator[bytes]:
+        size = 0
+        for chunk in self.chunks():
+            size += len(chunk)
+            if size > limit:
+                raise PastLimit(too_large("it", limit))
+            yield chunk
+
+
+def _after_first(chunk: bytes, ends: bytes) -> int:
+    """The position after the first of the most preferred end, or 0. CR LF is never parted."""
+    for end in ends:
+        if cut := chunk.find(end, 0, len(chunk) - 1) + 1:
+            return cut
+    return 0
+
+
+class _ChunkStream(io.RawIOBase):
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks = filter(None, chunks)
+        self._left = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        left = self._left or memoryview(next(self._chunks, b""))
+        size = min(len(buffer), len(left))
+        buffer[:size], self._left = left[:size], left[size:]
+        return size

@@ -1,0 +1,173 @@
+"""XLSX, XLS and ODS: finding the sheets and the header, and the links behind cells."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import chain
+from typing import IO, TYPE_CHECKING, Any
+
+from svodka.model import Article
+from svodka.readers.columns import HEADER_DEPTH, Fields, find_header, no_header
+from svodka.readers.context import Reading
+from svodka.readers.limits import PastLimit, Unreadable
+from svodka.readers.markup import tidy_cells
+from svodka.readers.records import OWN_COLUMNS, Layout, Row, Table
+from svodka.readers.source import Source
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
+
+    from svodka.readers.sheet_links import Links
+
+_WEB = ("http://", "https://")
+# A sheet with fewer fields than this, beside a fuller one, is a summary of it.
+_FIELDS_OF_A_TABLE = 3
+
+
+@dataclass
+class Sheet:
+    name: str
+    # From the sheet's first row; `left` empty columns are left out of each.
+    rows: Iterable[list[Any]]
+    links: Callable[[], "Links"]
+    left: int = 0
+    hidden: bool = False
+    # The first and last (row, column) of each merged range.
+    merged: Sequence[tuple[tuple[int, int], tuple[int, int]]] = ()
+
+
+@dataclass
+class _Found:
+    sheet: Sheet
+    header: list[Any]
+    fields: Fields
+    rows: Iterator[tuple[int, list[Any]]]
+
+
+def read(source: Source, reading: Reading) -> Iterator[Article]:
+    with source.seekable() as file:
+        yield from read_workbook(file, None, source, reading)
+
+
+def read_workbook(
+    file: IO[bytes], archive: "ZipFile | None", source: Source, reading: Reading
+) -> Iterator[Article]:
+    import python_calamine as calamine
+
+    def links(name: str) -> "Links":
+        from svodka.readers.sheet_links import links_of
+
+        return links_of(file, archive, name)
+
+    can_merge = archive is None or "content.xml" not in archive.namelist()
+    sheets = []
+    try:
+        file.seek(0)
+        with calamine.load_workbook(file) as book:
+            for about in book.sheets_metadata:
+                if about.typ != calamine.SheetTypeEnum.WorkSheet:
+                    continue
+                cells = book.get_sheet_by_name(about.name, load_merged_cells=can_merge)
+                if cells.start:
+                    hidden = about.visible != calamine.SheetVisibleEnum.Visible
+                    merged = cells.merged_cell_ranges if can_merge else ()
+                    behind = cache(partial(links, about.name))
+                    rows = cells.iter_rows()
+                    sheets.append(Sheet(about.name, rows, behind, cells.start[1], hidden, merged))
+    except calamine.PasswordError as error:
+        raise Unreadable("it is protected by a password") from error
+    except calamine.CalamineError as error:
+        if "limit exceeded" in str(error):
+            raise PastLimit(f"{error}; delete stray cells far from the table") from error
+        if source.suffix in (".doc", ".msg", ".ppt"):
+            raise Unreadable(
+                "this old Office format is not read; save it as DOCX or EML"
+            ) from error
+        raise Unreadable(f"it is not a workbook, or is damaged ({error})") from error
+    yield from read_sheets(sheets, source.name, reading)
+
+
+def read_sheets(sheets: list[Sheet], name: str, reading: Reading) -> Iterator[Article]:
+    if not sheets:
+        raise Unreadable("the workbook is empty")
+    tables = [_find_table(sheet, reading) for sheet in sheets]
+    best = max(tables, key=lambda t: (bool(t.fields) and not t.sheet.hidden, len(t.fields)))
+    if not best.fields:
+        raise Unreadable(no_header([table.header for table in tables]))
+    for found in tables:
+        place = f"{name}, sheet {found.sheet.name}" if len(tables) > 1 else name
+        if found.sheet.hidden and not best.sheet.hidden:
+            reading.skip("hidden sheet", place)
+        elif len(found.fields) < min(len(best.fields), _FIELDS_OF_A_TABLE):
+            reading.skip("sheet without articles", place)
+        else:
+            yield from Table(place, reading).articles(_rows(found, reading))
+
+
+def _find_table(sheet: Sheet, reading: Reading) -> _Found:
+    rows = enumerate(sheet.rows)
+    top = []
+    for row in rows:
+        if row[1].count("") < len(row[1]):
+            top.append(row)
+            if len(top) == HEADER_DEPTH:
+                break
+    position, fields = find_header([cells for _, cells in top], reading.columns)
+    header = top[position][1] if top else []
+    return _Found(sheet, header, fields, chain(top[position + 1 :], rows))
+
+
+def _rows(found: _Found, reading: Reading) -> Iterator[Row]:
+    sheet, fields = found.sheet, found.fields
+    # Svodka's own tables are read back to the letter.
+    is_own = found.header[: len(OWN_COLUMNS)] == OWN_COLUMNS
+    header = found.header if "url" in fields else [*found.header, "url"]
+    layout = Layout(header, reading)
+    url = layout.fields.get("url", [len(header) - 1])[0]
+    title = fields.get("title", [url])[0]
+    padding = [""] * (len(header) - len(found.header) + 1)
+    rows = _fill_merged(found) if sheet.merged else found.rows
+    for index, cells in rows:
+        if cells.count("") == len(cells) and not sheet.links().get(index):
+            continue
+        cells += padding
+        is_whole = type(cells[url]) is str and cells[url].startswith(_WEB) and cells[title]
+        if not is_whole and not (is_own and not cells[url]) and (links := sheet.links().get(index)):
+            _add_links(cells, {at - sheet.left: link for at, link in links.items()}, url, fields)
+        row = index + 1, layout, cells
+        yield row if is_own else tidy_cells(row)
+
+
+def _add_links(cells: list[Any], links: dict[int, Any], url: int, fields: Fields) -> None:
+    for column, link in links.items():
+        # A formula that no spreadsheet has yet computed has no value, or 0.
+        if 0 <= column < len(cells) - 1 and cells[column] in ("", 0):
+            cells[column] = link.label
+    if str(cells[url]).startswith(_WEB):
+        return
+    # The link on an outlet's name may lead to its home page, so it comes last.
+    preferred = [*fields.get("url", ()), *fields.get("title", ()), *fields.get("text", ())]
+    for column in [*preferred, *sorted(links, key=lambda at: at in fields.get("source", ()))]:
+        if column in links and links[column].target.startswith(_WEB):
+            is_home_page = "/" not in links[column].target.partition("//")[2].rstrip("/")
+            if column in preferred or not is_home_page:
+                cells[url] = links[column].target
+                return
+
+
+def _fill_merged(found: _Found) -> Iterator[tuple[int, list[Any]]]:
+    """A date or an outlet that is merged down several rows belongs to each of them."""
+    own = [column for field in ("id", "title", "text") for column in found.fields.get(field, ())]
+    starts: dict[int, list[tuple[int, int]]] = {}
+    for (top, left), (bottom, _) in found.sheet.merged:
+        column = left - found.sheet.left
+        if bottom > top and column not in own and 0 <= column < len(found.header):
+            starts.setdefault(top, []).append((column, bottom))
+    running: dict[int, tuple[Any, int]] = {}
+    for index, cells in found.rows:
+        running.update((at, (cells[at], bottom)) for at, bottom in starts.get(index, ()))
+        if any(cells[column] != "" for column in own):
+            for column, (value, bottom) in running.items():
+                if index <= bottom:
+                    cells[column] = value
+        yield index, cells

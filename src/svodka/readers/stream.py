@@ -1,0 +1,107 @@
+"""All of an input as one stream of articles, which holds little of it in memory."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from svodka.errors import InputError
+from svodka.model import Article
+from svodka.readers.context import Reading
+from svodka.readers.formats import read_source
+from svodka.readers.inputs import GIVEN, each_input, given_articles, is_frame, is_url
+from svodka.readers.limits import Unreadable
+from svodka.readers.saved_pages import PageQueue, SavedPage
+from svodka.readers.sources import walk
+
+if TYPE_CHECKING:
+    from svodka.readers.entries import Entry
+
+# An article, after the name of the file that it came from.
+Found = tuple[str, Article]
+Fetch = Callable[[list[str]], Iterable[Article]]
+
+_PROGRESS_STEP = 2000
+
+
+def stream(inputs: Any, reading: Reading, fetch: Fetch) -> Iterator[Found]:
+    """Articles as they are read, with the ids that they came with; see `identity` for the rest.
+
+    Web pages come in batches. Feed entries come last, when all their versions are known.
+    """
+    count = 0
+    for count, found in enumerate(_Stream(reading).of(inputs, fetch), 1):
+        yield found
+        if count % _PROGRESS_STEP == 0:
+            reading.workers.tell("Reading", count)
+    if count >= _PROGRESS_STEP:
+        reading.workers.tell("Reading", count, count)
+
+
+class _Stream:
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+        self.pages = PageQueue(reading)
+        self.entries: list[tuple[str, Entry]] = []
+
+    def of(self, inputs: Any, fetch: Fetch) -> Iterator[Found]:
+        urls: list[str] = []
+        for kind, items in groupby(enumerate(each_input(inputs), 1), key=lambda n: _kind(n[1])):
+            if kind == "url":
+                urls.extend(url for _, url in items)
+            elif kind == "path":
+                for _, path in items:
+                    yield from self._in_path(path)
+            elif kind == "frame":
+                for number, frame in items:
+                    yield from self._in_frame(frame, f"frame {number}")
+            else:
+                yield from ((GIVEN, article) for article in given_articles(items, self.reading))
+        yield from self.pages.drain()
+        yield from self._latest_entries()
+        if urls:
+            self.reading.inputs += urls
+            yield from (("web", article) for article in fetch(urls))
+
+    def _in_path(self, path: Path | str) -> Iterator[Found]:
+        self.reading.inputs.append(str(path))
+        for source in walk(path, self.reading):
+            name = source.name
+            with self.reading.guarding(name, named=source.named):
+                for item in read_source(source, self.reading):
+                    if type(item) is Article:
+                        yield name, item
+                    elif isinstance(item, SavedPage):
+                        yield from self.pages.add(name, item)
+                    else:
+                        self.entries.append((name, item))
+
+    def _in_frame(self, frame: Any, name: str) -> Iterator[Found]:
+        from svodka.readers.frames import read_frame
+
+        try:
+            yield from ((name, article) for article in read_frame(frame, name, self.reading))
+        except Unreadable as error:
+            raise InputError(f"{name}: {error}") from error
+
+    def _latest_entries(self) -> Iterator[Found]:
+        if not self.entries:
+            return
+        from svodka.readers.entries import latest_positions
+
+        # Of equally new versions the last wins, and that must not depend on the input's order.
+        entries = sorted(self.entries, key=lambda named: named[0])
+        latest = set(latest_positions([entry for _, entry in entries]))
+        for position, (name, entry) in enumerate(entries):
+            if position in latest:
+                yield name, entry.article
+            else:
+                self.reading.skip("repeated feed entry", f"{name}, {entry.article.id}")
+
+
+def _kind(item: Any) -> str:
+    if is_frame(item):
+        return "frame"
+    if isinstance(item, Path) or item == "-":
+        return "path"
+    return "url" if is_url(item) else "article"

@@ -1,0 +1,60 @@
+"""Cells and JSON values as text, and as values that any output can hold."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from svodka.readers.limits import VALUE_DEPTH, PastLimit
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# Where news APIs, WordPress and MongoDB put the text of a field that is an object.
+_TEXT_KEYS = ("name", "title", "rendered", "text", "value", "href", "url", "$oid", "$date")
+
+
+def well_formed(text: str) -> str:
+    """Replace lone surrogates, which no encoding can write."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text
+
+
+def sound(value: Any, depth: int = 0) -> Any:
+    """A copy with well-formed strings and None for missing values, within the nesting limit."""
+    if isinstance(value, str):
+        return well_formed(str.__str__(value))
+    if depth > VALUE_DEPTH:
+        raise PastLimit(f"values are nested deeper than the limit of {VALUE_DEPTH}")
+    if isinstance(value, Mapping):
+        return {well_formed(str(key)): sound(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list):
+        return [sound(item, depth + 1) for item in value]
+    kind = type(value)
+    if kind.__module__ == "numpy":
+        # As a Python value, a time in nanoseconds would be a bare integer.
+        return sound((value.astype("M8[us]") if value.dtype.kind == "M" else value).tolist(), depth)
+    if kind.__name__ in ("NAType", "NaTType") or (kind is float and value != value):
+        return None
+    return value
+
+
+def as_text(value: Any) -> str:
+    """What a person would see in the cell: 12.0 is "12", and a list is its paragraphs."""
+    if isinstance(value, str):
+        return value.strip()
+    if value is None:
+        return ""
+    if isinstance(value, float):
+        return "" if value != value else str(int(value) if value.is_integer() else value)
+    if isinstance(value, bytes):
+        from svodka.decoding import decode
+
+        return decode(value).strip()
+    if isinstance(value, dict):
+        value = sound(value)
+        parts = [value[key] for key in _TEXT_KEYS if value.get(key)][:1] or list(value.values())
+        return as_text(parts)
+    if isinstance(value, list | tuple):
+        return "\n".join(filter(None, map(as_text, sound(list(value)))))
+    return str(value)

@@ -1,0 +1,49 @@
+"""Web archives (ISO 28500): the pages that were fetched."""
+
+from collections.abc import Iterator
+from datetime import UTC
+
+from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
+
+from svodka.dates import parse_date
+from svodka.readers.context import BROKEN_ROW, Reading
+from svodka.readers.limits import RECORD_BYTES, Unreadable, too_large
+from svodka.readers.saved_pages import SavedPage
+from svodka.readers.source import Source
+
+_WITH_CONTENT = WarcRecordType.response | WarcRecordType.resource
+
+
+def read(source: Source, reading: Reading) -> Iterator[SavedPage]:
+    records = ArchiveIterator(source.stream(), record_types=_WITH_CONTENT, parse_http=False)
+    try:
+        for record in records:
+            url = (record.headers.get("WARC-Target-URI") or "").strip("<>")
+            place = f"{source.name}, {url}"
+            try:
+                data = _content(record, place, reading)
+            except (OSError, ValueError) as error:
+                reading.reject(BROKEN_ROW, place, str(error))
+                continue
+            if data is not None:
+                fetched = parse_date(record.headers.get("WARC-Date") or "", UTC)
+                yield SavedPage(url, place, data, url or None, fetched)
+    except OSError as error:
+        raise Unreadable(f"the archive is damaged or cut short ({error})") from error
+
+
+def _content(record: WarcRecord, place: str, reading: Reading) -> bytes | None:
+    kind = record.headers.get("Content-Type")
+    if record.is_http:
+        record.parse_http(auto_decode="all", quirks_mode=True)
+        kind = record.http_content_type
+        if record.http_headers is None or record.http_headers.status_code != 200:
+            reading.skip("redirect or error in a web archive", place)
+            return None
+    if kind and "html" not in kind.lower():
+        reading.skip("not a web page", place)
+        return None
+    data = record.reader.read(RECORD_BYTES + 1)
+    if len(data) > RECORD_BYTES:
+        raise ValueError(too_large("the page", RECORD_BYTES))
+    return data

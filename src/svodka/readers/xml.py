@@ -1,0 +1,74 @@
+"""Parsing XML from strangers: entities are never expanded, and no file or address is opened."""
+
+import re
+from collections.abc import Callable
+from html.entities import html5
+from typing import Any
+
+from lxml import etree
+
+from svodka.decoding import decode
+from svodka.readers.limits import PastLimit, Unreadable
+
+# All before the root element: the declaration, comments and the DTD with its entities.
+_PROLOG = re.compile(
+    r"""(?:[^<]++|<\?.*?\?>|<!--.*?-->
+    |<!DOCTYPE[^\[>]*+(?:\[(?:<!--.*?-->|"[^"]*+"|'[^']*+'|[^\]])*+\]\s*+)?>)*+""",
+    re.DOTALL | re.VERBOSE | re.IGNORECASE,
+)
+_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#\d+;|#x[\da-fA-F]+;)(\w+;)?", re.DOTALL)
+_FORBIDDEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:1[124-9]|2\d|3[01]|[0-8]);")
+_DEPTH = 256  # libxml2's own limit
+
+
+def parse_xml(data: bytes, on_damage: Callable[[str], None] | None = None) -> Any:
+    """The root element. HTML's entities and bare ampersands are read as their authors meant.
+
+    Of a document that is broken in other ways, what can be recovered is returned, and
+    `on_damage` is told the first fault. Raises `Unreadable` if that is nothing.
+    """
+    text = decode(data)
+    prolog = _PROLOG.match(text)
+    assert prolog
+    text = "\n" * prolog[0].count("\n") + text[prolog.end() :]
+    try:
+        return etree.fromstring(text, _parser(recover=False))
+    except (etree.XMLSyntaxError, ValueError):
+        text = _AMPERSAND.sub(_escaped, _FORBIDDEN.sub(" ", text))
+    parser = _parser(recover=True)
+    try:
+        root = etree.fromstring(text, parser)
+    except (etree.XMLSyntaxError, ValueError):
+        root = None
+    faults = parser.error_log.filter_from_fatals()
+    if any("depth" in fault.message for fault in faults):
+        raise PastLimit(f"elements are nested deeper than the limit of {_DEPTH}")
+    if root is None:
+        raise Unreadable("it is not XML")
+    if faults and on_damage:
+        on_damage(f"line {faults[0].line}: {faults[0].message.strip()}")
+    return root
+
+
+def local_name(element: Any) -> str:
+    """An element's name in lower case, without its namespace or an undeclared prefix."""
+    return str(element.tag).rpartition("}")[2].rpartition(":")[2].lower()
+
+
+def _parser(*, recover: bool) -> Any:
+    return etree.XMLParser(
+        recover=recover,
+        resolve_entities=False,
+        load_dtd=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+    )
+
+
+def _escaped(match: re.Match[str]) -> str:
+    if match[1]:
+        return match[1]
+    if match[2] in html5:
+        return "".join(f"&#{ord(character)};" for character in html5[match[2]])
+    return f"&amp;{match[2] or ''}"
