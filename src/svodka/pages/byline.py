@@ -1,0 +1,72 @@
+"""Who wrote a page, and where it was published."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from svodka.pages.blocks import tidy
+from svodka.pages.declared import Declared
+from svodka.pages.notices import pattern
+from svodka.pages.page import host_of
+from svodka.pages.survey import Survey
+from svodka.pages.tokens import word_lists
+
+_BETWEEN_NAMES = re.compile(r"\s*[,;|•·/]\s*|\s+(?:and|und|и|&|[-–—])\s+")
+_AFTER_NAMES = re.compile(r"\s(?:on|in|at|for)\s.*|\s*\(.*")
+_NAME = re.compile(r"[^\W\d_][^\W\d]*(?:[ .'’-]+[^\W\d]+){0,4}\.?")
+_BYLINE_REACH = 12
+_BYLINE_WORDS = 20
+
+
+def find_outlet(declared: Declared, url: str | None) -> str | None:
+    named = declared.first(*word_lists("fields")["outlet"].split())
+    names = [named, *declared.names(declared.article.get("publisher"))]
+    return next((name for name in names if name and "://" not in name), host_of(url))
+
+
+def find_authors(survey: Survey, outlet: str | None) -> tuple[str, ...]:
+    """From the first source that names anyone but the outlet itself."""
+    for texts in _sources(survey):
+        names = [name for name in _names(texts) if name.casefold() != (outlet or "").casefold()]
+        if names:
+            return tuple(dict.fromkeys(names))
+    return ()
+
+
+def _sources(survey: Survey) -> Iterator[list[str]]:
+    layout, declared = survey.layout, survey.layout.declared
+    yield declared.names(declared.article.get("author"))
+    for name in word_lists("fields")["authors"].split():
+        if name in declared.meta:
+            yield [declared.meta[name]]
+
+    blocks, distances = layout.blocks, survey.distances_from_edges
+    near = (distances < _BYLINE_REACH) & (layout.words <= _BYLINE_WORDS)
+    near &= ~layout.inside("comment", "caption", "related")
+    marked = np.flatnonzero(layout.labelled("author"))
+    homes = blocks.block_of(blocks.elements.first_pieces[marked])
+    for block in sorted(np.flatnonzero(near).tolist(), key=distances.__getitem__):
+        first, end = blocks.piece_starts[block : block + 2]
+        pieces = blocks.notes.pieces[first:end]
+        line = tidy(" | ".join(pieces))
+        if opening := pattern("patterns", "byline").match(line):
+            yield _BETWEEN_NAMES.split(line[opening.end() :].strip(" |"))[:3]
+        # The innermost marked element is the name; those around it add a job or a date.
+        for element in marked[homes == block][::-1].tolist():
+            yield [name for name in map(tidy, blocks.pieces_of(element)[:3]) if " " in name]
+
+
+def _names(texts: Iterable[str]) -> Iterator[str]:
+    for text in texts:
+        if "://" in text:
+            continue
+        opening = pattern("patterns", "byline").match(text)
+        listed = _AFTER_NAMES.sub("", text[opening.end() if opening else 0 :][:300])
+        for number, name in enumerate(_BETWEEN_NAMES.split(listed.strip())):
+            # After a comma, a lone word is a job, a degree or a town.
+            plausible = (
+                _NAME.fullmatch(name) and not name[0].islower() and (" " in name or not number)
+            )
+            if plausible and not pattern("patterns", "no_name").search(name):
+                yield name

@@ -1,0 +1,58 @@
+"""Parsing a page, within limits that keep any input quick."""
+
+import re
+from collections import Counter
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+
+from svodka.decoding import decode
+from svodka.errors import InputError
+
+MAX_SIZE = 32 * 2**20
+MAX_TAGS = 1_000_000
+MAX_NESTING = 2_000
+
+# The parser's time grows with the square of the nesting; with fewer tags it stays small anyway.
+_HARMLESS_TAGS = 8_000
+_TAG = re.compile(r"<(/?)([a-z][a-z0-9-]{0,30})(?=[\s>])(?![^<>]{0,2000}/>)", re.IGNORECASE)
+# Void tags, and those that the next of their kind closes.
+_NEVER_NESTED = re.compile(
+    "a|area|br|col|dd|dt|embed|hr|img|input|li|link|meta|option|p|param|source|t[dhr]|track|wbr"
+)
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_HEAD = 2_000
+
+
+class UnreadablePage(InputError):
+    """The content is no page, or is past a limit. The caller knows its name."""
+
+
+def parse(content: bytes | str) -> LexborHTMLParser:
+    if len(content) > MAX_SIZE:
+        raise UnreadablePage(f"the page is larger than the limit of {MAX_SIZE >> 20} MiB")
+    markup = content if isinstance(content, str) else decode(content)
+    if not markup or markup.isspace():
+        raise UnreadablePage("the page is empty")
+    if len(_CONTROLS.findall(markup, 0, _HEAD)) > min(len(markup), _HEAD) / 25:
+        raise UnreadablePage("the content is binary, not HTML")
+    tags = markup.count("<")
+    if tags > MAX_TAGS:
+        raise UnreadablePage(f"the page has more tags than the limit of {MAX_TAGS:,}")
+    if tags > _HARMLESS_TAGS and _is_too_deep(markup):
+        raise UnreadablePage(f"tags are nested deeper than the limit of {MAX_NESTING:,}")
+    return LexborHTMLParser(markup, scripting=True, options=LexborDocumentOptions.WO_EVENTS)
+
+
+def _is_too_deep(markup: str) -> bool:
+    unclosed: Counter[str] = Counter()
+    depth = 0
+    for closes, written in _TAG.findall(markup):
+        name = written.lower()
+        if _NEVER_NESTED.fullmatch(name) or (closes and not unclosed[name]):
+            continue
+        step = -1 if closes else 1
+        unclosed[name] += step
+        depth += step
+        if depth > MAX_NESTING:
+            return True
+    return False

@@ -1,0 +1,96 @@
+"""From a page's content to its kind and fields."""
+
+from datetime import UTC, datetime, tzinfo
+
+from svodka.errors import UsageError
+from svodka.pages.byline import find_authors, find_outlet
+from svodka.pages.headline import find_headline
+from svodka.pages.kinds import METHODS, PAPER_METHODS, Evidence, Method
+from svodka.pages.layout import lay_out
+from svodka.pages.model import PageModel, shipped_model
+from svodka.pages.notices import find_notice, is_paywalled
+from svodka.pages.page import Page, Teaser, host_of, resolve
+from svodka.pages.published import find_published
+from svodka.pages.survey import Survey
+
+
+def read_page(
+    content: bytes | str,
+    *,
+    url: str | None = None,
+    zone: tzinfo = UTC,
+    fetched: datetime | None = None,
+    method: Method = "learned",
+    whole_page: bool = False,
+    model: PageModel | None = None,
+) -> Page:
+    """Tell a page's kind and extract it. Raises UnreadablePage for what is no page or too big.
+
+    `url` only resolves links. `zone` is for times without one, and «вчера» is counted from
+    `fetched`. With `whole_page`, the paper's methods profile menus and advertising too.
+    """
+    check_method(method, whole_page)
+    model = model or shipped_model()
+    layout = lay_out(content)
+    headline = find_headline(layout)
+    survey = Survey(layout, headline, model.body.scores(layout, headline))
+    probability = model.kinds.probability(Evidence(survey), method, whole_page)
+    return describe(survey, probability, url, zone, fetched)
+
+
+def check_method(method: str, whole_page: bool) -> None:
+    if method not in METHODS:
+        raise UsageError(f"the method is one of {', '.join(METHODS)}, not {method!r}")
+    if whole_page and method not in PAPER_METHODS:
+        raise UsageError(f"only the methods {', '.join(PAPER_METHODS)} can profile the whole page")
+
+
+def describe(
+    survey: Survey, probability: float, url: str | None, zone: tzinfo, fetched: datetime | None
+) -> Page:
+    declared = survey.layout.declared
+    notice, paywalled = find_notice(survey), is_paywalled(survey)
+    if notice:
+        probability = 0.0
+    is_article = probability >= 0.5
+    base = resolve(url or declared.canonical, declared.base) or ""
+    address = _canonical(
+        resolve(base, declared.canonical) if declared.canonical else None, url, is_article
+    )
+    outlet = find_outlet(declared, address)
+    return Page(
+        kind="article" if is_article else "navigation",
+        probability=round(probability, 4),
+        notice=notice,
+        incomplete=is_article and paywalled,
+        title=survey.headline.text,
+        lead=survey.text.partition("\n")[0],
+        text=survey.text,
+        published=find_published(survey, address, zone, fetched),
+        authors=find_authors(survey, outlet),
+        outlet=outlet,
+        url=address,
+        language=survey.language,
+        teasers=() if is_article else _teasers(survey, base),
+        feeds=tuple(link for feed in declared.feeds if feed and (link := resolve(base, feed))),
+        base=base,
+        addresses=tuple([link[0] for link in survey.layout.blocks.notes.links]),
+    )
+
+
+def _canonical(declared: str | None, url: str | None, is_article: bool) -> str | None:
+    if not declared or not host_of(declared):
+        return url
+    # Some sites give their front page as every article's canonical address.
+    if is_article and declared.rstrip("/").count("/") < 3:
+        return url
+    return declared
+
+
+def _teasers(survey: Survey, base: str) -> tuple[Teaser, ...]:
+    texts = survey.layout.blocks.texts
+    return tuple(
+        Teaser(link, place.headline(survey.layout), texts[place.lead] if place.lead else "")
+        for place in survey.teasers
+        if (link := resolve(base, place.address))
+    )

@@ -1,0 +1,146 @@
+"""What the default model of page kinds sees besides the language: how the page is built."""
+
+import re
+
+import numpy as np
+
+from svodka.arrays import Floats
+from svodka.pages.blocks import TAG
+from svodka.pages.declared import Declared
+from svodka.pages.survey import Survey
+from svodka.pages.tokens import hints
+
+_LISTING_TYPE = re.compile("Collection|ItemList|Product|SearchResults")
+_ONE_POST = re.compile(r"\b(?:single|postid|article|node-type|story|detail)", re.IGNORECASE)
+_MANY_POSTS = re.compile(
+    r"(?:^|\s|template-|page-)(?:home|archive|blog|category|paged|front|index|collection)(?:\s|$)"
+)
+_PATH = re.compile(r"(?:https?:)?//[^/]+([^#]*)")
+_NEAR = 8
+_COUNTED_HINTS = ("date", "author", "paging", "goods", "teaser", "lead", "comment", "share")
+
+
+def structure_features(survey: Survey) -> Floats:
+    """Nothing here tells a page's age, or whether it was saved with its scripts."""
+    return np.array([*_body(survey), *_headline(survey), *_teasers(survey), *_hints(survey)])
+
+
+def _body(survey: Survey) -> list[float]:
+    layout, scores = survey.layout, survey.scores
+    blocks, elements, words = layout.blocks, layout.blocks.elements, layout.words
+    mass = scores * words
+    total = mass.sum() + 1
+    first, end = _span(survey)
+    span_words = words[first:end].sum() + 1
+    by_parent = np.bincount(elements.parents[blocks.holders], mass)
+    # Linked headings and long links break a list of teasers into short stretches.
+    breaks = (blocks.linked > 0.7) & (blocks.headings | (words > 3))
+    stretches = np.bincount(np.cumsum(breaks), mass)
+    cut_short = np.array([text.endswith(("…", "...", "…]")) for text in blocks.texts])
+    return [
+        np.log(total),
+        scores.max(),
+        mass @ scores / total,
+        total / (words.sum() + 1),
+        total / (layout.prose @ words + total),
+        np.log1p(layout.prose @ words),
+        np.log1p((scores * (words > 15)).sum()),
+        np.log1p(mass @ words / total),
+        total / (span_words + total),
+        blocks.linked[first:end] @ words[first:end] / span_words,
+        (elements.sums(mass) / (elements.sums(words) + total)).max(),
+        by_parent.max() / total,
+        np.log1p(by_parent.max()),
+        stretches.max() / total,
+        np.log1p(stretches.max()),
+        np.log1p((breaks & blocks.headings)[first:end].sum()),
+        (words[first:end] < 6).sum() / (end - first + 1),
+        mass @ cut_short / total,
+        np.log1p((cut_short & (words > 8)).sum()),
+        first / len(layout),
+    ]
+
+
+def _span(survey: Survey) -> tuple[int, int]:
+    return (survey.body[0], survey.body[-1] + 1) if len(survey.body) else (0, 0)
+
+
+def _headline(survey: Survey) -> list[float]:
+    layout, headline = survey.layout, survey.headline
+    found, block = headline.block >= 0, max(headline.block, 0)
+    first, _ = _span(survey)
+    in_body = layout.uses_in(
+        np.append(
+            survey.scores * (np.arange(len(layout)) != block),
+            np.zeros(len(layout.wording.starts) - 1 - len(layout)),
+        )
+    )
+    echoed = layout.share_of_words(np.minimum(in_body, 1))
+    described = layout.shared_with(0)[first : first + 3].sum()
+    return [
+        found,
+        headline.score,
+        headline.likeness.max(),
+        np.log1p(min(len(headline.text.split()), 12)),
+        found * layout.blocks.linked[block],
+        found * echoed[block],
+        found * np.log1p(abs(first - block)),
+        found * (first < block),
+        described / (layout.words[first : first + 3].sum() + 5),
+        np.log1p((layout.blocks.elements.tags == TAG["h1"]).sum()),
+    ]
+
+
+def _teasers(survey: Survey) -> list[float]:
+    layout, teasers = survey.layout, survey.teasers
+    heads = np.array([teaser.block for teaser in teasers], np.intp)
+    leads = np.array([teaser.lead for teaser in teasers if teaser.lead], np.intp)
+    first, end = _span(survey)
+    aside = layout.inside("side", "related", "footer", "comment")
+    mass = survey.scores * layout.words
+    anchor = max(survey.headline.block, 0)
+    central = layout.words[heads] @ ~aside[heads] + layout.words[leads] @ ~aside[leads]
+    return [
+        np.log1p(len(heads)),
+        np.log1p(len(leads)),
+        np.log1p((~aside[heads]).sum()),
+        np.log1p((layout.blocks.headings & ~aside)[heads].sum()),
+        np.log1p(((heads >= first) & (heads < end)).sum()),
+        np.log1p(((heads > anchor) & (heads < anchor + 3 * _NEAR)).sum()),
+        central / (central + mass.sum() + 1),
+        mass[leads].sum() / (mass.sum() + 1),
+    ]
+
+
+def _hints(survey: Survey) -> list[float]:
+    layout = survey.layout
+    columns = [hints("labels").column[name] for name in _COUNTED_HINTS]
+    inside = layout.inherited_hints[:, columns] > 0.6
+    # Each run of marked blocks counts once.
+    runs = (inside[1:] & ~inside[:-1]).sum(axis=0)
+    anchor = survey.headline.block if survey.headline.block >= 0 else _span(survey)[0]
+    near = inside[max(anchor - 3, 0) : anchor + _NEAR].any(axis=0)
+    return [*np.log1p(runs[:4]), *near, inside[:, 3].mean(), inside[:, 4].mean()]
+
+
+def declared_features(declared: Declared) -> Floats:
+    """All zero for a page that declares nothing."""
+    kind = declared.meta.get("og:type", "").lower()
+    address = _PATH.match(declared.canonical)
+    path = address[1].strip("/") if address else None
+    return np.array(
+        [
+            "article" in kind,
+            bool(kind) and "article" not in kind,
+            bool(declared.article),
+            bool(declared.things) and not declared.article,
+            any(_LISTING_TYPE.search(str(thing.get("@type"))) for thing in declared.things),
+            bool(declared.first("article:published_time", "datepublished")),
+            bool(_ONE_POST.search(declared.body_class)),
+            bool(_MANY_POSTS.search(declared.body_class)),
+            path == "",
+            bool(path and not re.search(r"\d{4}|(?:[-_][^-_/]+){3}", path)),
+            bool(path and re.search(r"\d{5}|(?:[-_][^-_/]+){4}", path)),
+        ],
+        float,
+    )

@@ -1,0 +1,112 @@
+"""What the other blocks of a page say about each block: its neighbours, siblings and container."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svodka.arrays import Floats, Ints, mix
+from svodka.pages.blocks import climb
+from svodka.pages.layout import Layout
+
+_ANCESTORS = 3
+_WINDOW = 6
+
+
+@dataclass(frozen=True)
+class Kin:
+    """How a page's blocks are related, whatever their scores."""
+
+    # For each block, the elements around it that hold ever more blocks.
+    ancestors: list[Ints]
+    # Numbers shared by blocks in like elements: in one parent, and anywhere on the page.
+    groups: list[Ints]
+    depths: Ints
+
+
+def find_kin(layout: Layout) -> Kin:
+    blocks, elements = layout.blocks, layout.blocks.elements
+    sizes, parents = elements.ends - elements.begins, elements.parents
+    wider = parents[climb(parents, sizes == sizes[parents])]
+    ancestors = [climb(parents, sizes < 2)[blocks.holders]]
+    while len(ancestors) < _ANCESTORS:
+        ancestors.append(wider[ancestors[-1]])
+    # Ids differ from one paragraph or comment to the next in their digits, which tokens lack.
+    looks = np.zeros(len(sizes), np.uint64)
+    np.add.at(looks, layout.labels.owners, layout.labels.hashes)
+    own = looks[blocks.holders]
+    parent = parents[blocks.holders]
+    keys = [own + mix(ancestors[0]), own + mix(looks[parent] + mix(looks[parents[parent]]))]
+    everything = np.arange(len(sizes))
+    depths = blocks.inherited(everything, sizes != sizes[parents], everything * 0, 1)[:, 0]
+    return Kin(ancestors, [np.unique(key, return_inverse=True)[1] for key in keys], depths)
+
+
+def surroundings(layout: Layout, kin: Kin, scores: Floats) -> Floats:
+    """A row a feature: what the `scores` of the other blocks say about each block."""
+    elements, words = layout.blocks.elements, layout.words + 0.1
+    mass = scores * words
+    total = mass.sum() + 1
+    before = np.cumsum(mass) - mass
+    after = total - 1 - before - mass
+    columns = [scores, before / total, np.log1p(before), np.log1p(np.abs(after))]
+    columns.append(np.full(len(layout), np.log(total)))
+
+    element_mass, element_words = elements.sums(mass), elements.sums(words) + 0.1
+    element_links = elements.sums(layout.blocks.linked * words)
+    for ancestor in kin.ancestors:
+        columns += [
+            element_mass[ancestor] / total,
+            element_mass[ancestor] / element_words[ancestor],
+            element_links[ancestor] / element_words[ancestor],
+            np.log(elements.ends[ancestor] - elements.begins[ancestor]),
+        ]
+    for group in kin.groups:
+        group_mass = np.bincount(group, mass)
+        columns += [
+            group_mass[group] / total,
+            group_mass[group] / group_mass.max(initial=1),
+            (group_mass / np.bincount(group, words))[group],
+            np.log(np.bincount(group))[group],
+        ]
+    columns += _in_container(layout, kin, mass, element_mass / (element_words + total))
+
+    # Rare words that a block shares with the rest of the likely body show a common subject.
+    weights = np.append(scores, np.zeros(len(layout.wording.starts) - 1 - len(layout)))
+    elsewhere = layout.uses_in(weights) - weights[layout.wording.owners]
+    long = layout.wording.words.ends - layout.wording.words.begins > 4
+    shared = layout.wording.count(np.minimum(elsewhere, 1) * long) / (
+        layout.wording.count(long) + 1
+    )
+    columns.append(shared[: len(layout)])
+
+    padded = np.zeros((4, len(layout) + 2 * _WINDOW))
+    padded[:, _WINDOW:-_WINDOW] = (
+        scores,
+        np.log1p(words),
+        layout.blocks.linked,
+        layout.blocks.headings,
+    )
+    for shift in (-2, -1, 1, 2):
+        columns.extend(padded[:, _WINDOW + shift :][:, : len(layout)])
+    running = np.cumsum(padded[0])
+    columns += [
+        running[_WINDOW - 1 : -_WINDOW - 1] - np.append(0, running)[: len(layout)],
+        running[2 * _WINDOW :] - running[_WINDOW:-_WINDOW],
+    ]
+    return np.array(columns, np.float32)
+
+
+def _in_container(layout: Layout, kin: Kin, mass: Floats, fitness: Floats) -> list[Floats]:
+    """Where each block stands to the element whose text would be the best extract."""
+    elements, places = layout.blocks.elements, np.arange(len(layout))
+    best = int(fitness.argmax())
+    begin, end = elements.begins[best], elements.ends[best]
+    inside = (places >= begin) & (places < end)
+    usual_depth = np.average(kin.depths, weights=mass * inside + 1e-9)
+    return [
+        inside,
+        np.log1p(np.maximum(begin - places, 0)),
+        np.log1p(np.maximum(places - end + 1, 0)),
+        np.full(len(layout), fitness[best]),
+        inside * np.clip(kin.depths - usual_depth, -3, 3),
+    ]

@@ -1,0 +1,72 @@
+"""A page with the role of each block decided: headline, body or teaser."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from svodka.arrays import Floats, Ints
+from svodka.pages.headline import Headline
+from svodka.pages.language import language_of
+from svodka.pages.layout import Layout
+from svodka.pages.teasers import TeaserPlace, find_teasers
+from svodka.pages.walk import CELL, LINE
+
+_SEPARATORS = {CELL: " | ", LINE: "\n"}
+
+
+@dataclass(frozen=True)
+class Survey:
+    layout: Layout
+    headline: Headline
+    # Each block's probability of being in the body.
+    scores: Floats
+
+    @cached_property
+    def body(self) -> Ints:
+        """The body's blocks; on a page without a clear body, the likeliest ones."""
+        scores = np.where(self.layout.words > 0, self.scores, 0)
+        if self.headline.block >= 0:
+            scores[self.headline.block] = 0
+        chosen = np.flatnonzero(scores > scores.max() / 2).tolist()
+        texts = self.layout.blocks.texts
+        return np.array([n for n in chosen if texts[n] != self.headline.text], np.intp)
+
+    @cached_property
+    def text(self) -> str:
+        blocks, parts, previous = self.layout.blocks, [], -2
+        for block, gap in zip(self.body.tolist(), blocks.gaps[self.body].tolist(), strict=True):
+            separator = _SEPARATORS.get(gap, "\n\n") if block == previous + 1 else "\n\n"
+            parts += [separator, blocks.texts[block]]
+            previous = block
+        return "".join(parts[1:])
+
+    @cached_property
+    def teasers(self) -> list[TeaserPlace]:
+        return find_teasers(self.layout)
+
+    @cached_property
+    def significant_text(self) -> str:
+        """The paper's informational and navigation blocks, without menus and advertising."""
+        chosen = {self.headline.block, *self.body.tolist()}
+        chosen.update(n for teaser in self.teasers for n in (teaser.block, teaser.lead) if n)
+        return "\n".join([self.layout.blocks.texts[n] for n in sorted(chosen - {-1})])
+
+    @property
+    def whole_text(self) -> str:
+        return "\n".join(self.layout.blocks.texts)
+
+    @cached_property
+    def language(self) -> str | None:
+        sample = f"{self.headline.text} {self.text}" if len(self.text) > 200 else self.whole_text
+        return language_of(sample, self.layout.declared.language)
+
+    @cached_property
+    def distances_from_edges(self) -> Floats:
+        """How far each block is from where a byline stands: under the headline, or at the end."""
+        places = np.arange(len(self.layout))
+        first, last = self.body[[0, -1]] if len(self.body) else (0, 0)
+        top = self.headline.block if self.headline.block >= 0 else first
+        from_top = np.where(places < top, 2.0 * (top - places), places - top)
+        from_start = np.where(places < first, 3.0 + first - places, 3.0 + 2 * (places - first))
+        return np.minimum(np.minimum(from_top, from_start), 6.0 + np.abs(places - last))
