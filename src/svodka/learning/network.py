@@ -22,11 +22,15 @@ class Network:
     weights: tuple[Floats, ...]
     biases: tuple[Floats, ...]
 
-    def logits(self, features: Floats) -> Floats:
+    def last_layer(self, features: Floats) -> Floats:
+        """The values that the logit is a weighted sum of."""
         values = features
         for weights, bias in zip(self.weights[:-1], self.biases[:-1], strict=True):
             values = np.maximum(values @ weights + bias, 0)
-        return (values @ self.weights[-1] + self.biases[-1])[:, 0]
+        return values
+
+    def logits(self, features: Floats) -> Floats:
+        return (self.last_layer(features) @ self.weights[-1] + self.biases[-1])[:, 0]
 
     def probabilities(self, features: Floats) -> Floats:
         return sigmoid(self.logits(features))
@@ -97,4 +101,33 @@ def fit_network(
     return Network(
         tuple(layer.astype(np.float32) for layer in layers),
         tuple(bias.astype(np.float32) for bias in biases),
+    )
+
+
+def adapt_network(
+    network: Network, features: Floats, labels: Bools, weights: Floats, *, penalty: float
+) -> Network:
+    """Refit the last layer, held to its present weights, so that few labels do no harm."""
+    from scipy.optimize import minimize
+
+    if not len(labels):
+        return network
+    values, logits = network.last_layer(features).astype(float), network.logits(features)
+    mean = values.mean(axis=0)
+    # The units share one scale: one that these examples hardly stir should hardly change.
+    scale = np.sqrt(values.var(axis=0).sum()) + 1
+    design = np.column_stack([(values - mean) / scale, np.ones(len(values))])
+
+    def loss(change: Floats) -> tuple[float, Floats]:
+        shifted = logits + design @ change
+        value = weights @ (np.logaddexp(0, shifted) - labels * shifted)
+        slope = (weights * (sigmoid(shifted) - labels)) @ design
+        return value + penalty * change @ change / 2, slope + penalty * change
+
+    change = minimize(loss, np.zeros(design.shape[1]), jac=True, method="L-BFGS-B").x
+    weight = network.weights[-1] + change[:-1, None] / scale
+    bias = network.biases[-1] + change[-1] - mean @ change[:-1] / scale
+    return Network(
+        (*network.weights[:-1], weight.astype(np.float32)),
+        (*network.biases[:-1], bias.astype(np.float32)),
     )

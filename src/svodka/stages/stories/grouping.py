@@ -36,3 +36,13 @@ class Grouping:
     # The closest other article of the same story; an article that is alone has its own index.
     partners: Ints
     doubts: Doubts
+
+    @classmethod
+    def of_labels(cls, labels: Ints) -> Self:
+        """For a method that has no probabilities, and so no doubts."""
+        partners = labels.copy()
+        later = np.flatnonzero(labels != np.arange(len(labels)))
+        firsts, places = np.unique(labels[later], return_index=True)
+        partners[firsts] = later[places]
+        none = labels[:0]
+        return cls(labels, np.ones(len(labels)), partners, Doubts(none, none, np.zeros(0)))

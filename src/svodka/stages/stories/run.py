@@ -1,7 +1,5 @@
 """Grouping a whole input, window by window."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from svodka.arrays import Bools, Ints
@@ -39,8 +37,7 @@ def find_stories(
     own = np.arange(len(corpus))
     reprints = own if reprints is None else reprints
     originals = np.flatnonzero(reprints == own)
-    corpus = replace(corpus, times=credible_times(corpus.times))
-    windows = _windows(corpus, originals, workers)
+    windows = windows_of(corpus, originals, workers)
     inner = workers if len(windows) == 1 else SERIAL
 
     def group(window: Ints) -> Grouping:
@@ -66,8 +63,9 @@ def find_stories(
     )
 
 
-def _windows(corpus: Corpus, articles: Ints, workers: Workers) -> list[Ints]:
-    times = corpus.times[articles]
+def windows_of(corpus: Corpus, articles: Ints, workers: Workers) -> list[Ints]:
+    """Cut the given articles into overlapping windows."""
+    times = credible_times(corpus.times)[articles]
     windows = [articles[window] for window in cut_windows(times)]
     if len(windows) <= 1:
         return [articles]

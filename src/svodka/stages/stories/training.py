@@ -1,0 +1,144 @@
+"""Learning the two networks from labelled articles."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+from svodka.arrays import Bools, Floats, Ints, run_starts
+from svodka.errors import InputError
+from svodka.learning.network import Network, adapt_network
+from svodka.stages.stories.candidates import article_candidates
+from svodka.stages.stories.evidence import group_pairs
+from svodka.stages.stories.features import likeness
+from svodka.stages.stories.graph import Pairs, average_linkage
+from svodka.stages.stories.model import StoryModel, shipped_model
+from svodka.stages.stories.profiles import profile
+from svodka.stages.stories.rarity import Rarities
+from svodka.stages.stories.run import windows_of
+from svodka.stages.stories.timeline import credible_times
+from svodka.text import Corpus
+from svodka.workers import SERIAL, Workers
+
+UNLABELLED = -1
+
+# Groups are shown to the second network at these stages of their growth.
+_THRESHOLDS = (0.9, 0.7, 0.4)
+_ADAPTING_PENALTY = 1.0
+
+# Fits a network to features, labels and weights.
+Fit = Callable[[Floats, Bools, Floats], Network]
+
+
+@dataclass(frozen=True)
+class Truth:
+    """A story number for each article, or UNLABELLED."""
+
+    stories: Ints
+    # If given, only these pairs of story numbers are known to be different stories.
+    apart: Ints | None = None
+
+    @classmethod
+    def from_pairs(cls, left: Ints, right: Ints, same: Bools, size: int) -> Self:
+        links = csr_array((np.ones(same.sum()), (left[same], right[same])), (size, size))
+        stories = connected_components(links, directed=False)[1].astype(np.int64)
+        return cls(stories, np.column_stack([stories[left[~same]], stories[right[~same]]]))
+
+    def take(self, articles: Ints) -> Self:
+        return replace(self, stories=self.stories[articles])
+
+    def judge(self, pairs: Pairs) -> tuple[Bools, Bools]:
+        """Which pairs are labelled, and which of those are one story."""
+        left, right = self.stories[pairs.left], self.stories[pairs.right]
+        known = (left != UNLABELLED) & (right != UNLABELLED)
+        if self.apart is not None:
+            base = max(self.stories.max(initial=0), self.apart.max(initial=0)) + 1
+            listed = np.concatenate([self.apart @ [base, 1], self.apart @ [1, base]])
+            known &= (left == right) | np.isin(left * base + right, listed)
+        return known, (left == right)[known]
+
+    def of_groups(self, labels: Ints, groups: Ints) -> Self:
+        """A group has its commonest story, unless any of its articles is unlabelled."""
+        base = self.stories.max(initial=0) + 2
+        keys, counts = np.unique(labels * base + self.stories + 1, return_counts=True)
+        owners, stories = np.divmod(keys, base)
+        order = np.lexsort((-counts, stories != 0, owners))
+        firsts = order[run_starts(owners)[:-1]]
+        return replace(self, stories=stories[firsts][np.searchsorted(owners[firsts], groups)] - 1)
+
+
+class Window:
+    """A window of articles with the features of its candidate pairs."""
+
+    def __init__(self, corpus: Corpus, rarities: Rarities) -> None:
+        self.profiles = profile(corpus, credible_times(corpus.times), rarities)
+        self.candidates = article_candidates(self.profiles, SERIAL)
+        pairs, context = self.candidates.pairs, self.candidates.context
+        self.features = np.hstack([likeness(self.profiles, pairs), context])
+
+
+@dataclass(frozen=True)
+class Lesson:
+    window: Window
+    truth: Truth
+    weight: float = 1.0
+
+    def article_examples(self) -> tuple[Floats, Bools, Floats]:
+        known, same = self.truth.judge(self.window.candidates.pairs)
+        return self.window.features[known], same, np.full(len(same), self.weight)
+
+    def group_examples(self, articles: Network) -> tuple[Floats, Bools, Floats]:
+        profiles, candidates = self.window.profiles, self.window.candidates
+        scores = articles.probabilities(self.window.features)
+        everyone, parts = np.ones(candidates.pairs.size, bool), []
+        for threshold in _THRESHOLDS:
+            labels = average_linkage(candidates.pairs, scores, threshold)
+            found = group_pairs(profiles, candidates, scores, labels, everyone, SERIAL)
+            known, same = self.truth.of_groups(labels, found.groups).judge(found.pairs)
+            pairs, sizes = found.pairs.take(known), np.bincount(labels)[found.groups]
+            features = np.hstack([likeness(found.profiles, pairs), found.context[known]])
+            # A mistake costs about as many articles as the smaller group has.
+            stakes = np.sqrt(np.minimum(sizes[pairs.left], sizes[pairs.right]))
+            parts.append((features, same, self.weight * stakes))
+        return _stacked(parts)
+
+
+def fit_model(
+    lessons: Sequence[Lesson], rarities: Rarities, fit_articles: Fit, fit_groups: Fit
+) -> StoryModel:
+    articles = fit_articles(*_stacked([lesson.article_examples() for lesson in lessons]))
+    groups = fit_groups(*_stacked([lesson.group_examples(articles) for lesson in lessons]))
+    return StoryModel(rarities, articles, groups)
+
+
+def adapt_model(
+    corpus: Corpus, reprints: Ints, truth: Truth, workers: Workers
+) -> tuple[StoryModel, Bools]:
+    """The shipped model fitted to a user's labels, and the labels of the pairs that it saw."""
+    shipped = shipped_model()
+    originals = np.flatnonzero(reprints == np.arange(len(corpus)))
+    lessons = workers.threads(
+        lambda window: Lesson(Window(corpus.take(window), shipped.rarities), truth.take(window)),
+        windows_of(corpus, originals, workers),
+        "Comparing articles",
+    )
+    same = np.concatenate([lesson.article_examples()[1] for lesson in lessons])
+    if same.all() or not same.any():
+        lacking = "different stories" if same.any() else "one story"
+        raise InputError(
+            f"too little to learn from: no two similar articles are labelled as {lacking}"
+        )
+    fit_articles, fit_groups = (
+        partial(adapt_network, network, penalty=_ADAPTING_PENALTY)
+        for network in (shipped.articles, shipped.groups)
+    )
+    return fit_model(lessons, shipped.rarities, fit_articles, fit_groups), same
+
+
+def _stacked(parts: list[tuple[Floats, Bools, Floats]]) -> tuple[Floats, Bools, Floats]:
+    features, labels, weights = map(np.concatenate, zip(*parts, strict=True))
+    return features, labels, weights
