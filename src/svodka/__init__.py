@@ -7,12 +7,13 @@ from svodka.errors import InputError, OutputError, SvodkaError, UsageError
 from svodka.model import Article, Digest, Section, Story
 
 if TYPE_CHECKING:
-    from svodka.api.composing import digest, repeats
+    from svodka.api.composing import digest
     from svodka.api.labelled import evaluate, train
     from svodka.api.mapping import map
     from svodka.api.ordering import order
     from svodka.api.pages import extract
     from svodka.api.reading import read
+    from svodka.api.repeated import repeats
     from svodka.api.reprints import reprints
     from svodka.api.rows import Rows
     from svodka.api.rubrics import classify
@@ -28,7 +29,7 @@ _HOMES = {
     "map": "api.mapping",
     "order": "api.ordering",
     "read": "api.reading",
-    "repeats": "api.composing",
+    "repeats": "api.repeated",
     "reprints": "api.reprints",
     "stories": "api.stories",
     "train": "api.labelled",

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 Language = Literal["ru", "en"]
 Detail = Literal["headlines", "brief", "full"]
+Reason = Literal["period", "query", "blocked", "no_rubric", "nothing_new", "hidden"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,9 +105,7 @@ class Digest:
     outlets: int = 0
     overview: Overview = Overview()
     # Articles that are in no section, counted by reason.
-    left_out: Mapping[
-        Literal["period", "query", "blocked", "no_rubric", "nothing_new", "hidden"], int
-    ] = field(default_factory=dict, hash=False)
+    left_out: Mapping[Reason, int] = field(default_factory=dict, hash=False)
     # Sources that could not be collected, each with the cause.
     failed_sources: tuple[tuple[str, str], ...] = ()
 

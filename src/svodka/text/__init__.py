@@ -1,6 +1,6 @@
 """Text is analysed once, into a `Corpus` of integer arrays that every stage reads."""
 
-from svodka.text.analysis import analyse, chronological, source_name
+from svodka.text.analysis import analyse, chronological, main_language, source_name
 from svodka.text.corpus import Corpus
 from svodka.text.flags import Form, Lang, Token
 from svodka.text.markup import readable
@@ -17,6 +17,7 @@ __all__ = [
     "analyse",
     "chronological",
     "find_names",
+    "main_language",
     "readable",
     "source_name",
 ]

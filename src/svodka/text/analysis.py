@@ -8,8 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from svodka.arrays import Hashes, Ints, batches, hash_strings, starts_of
-from svodka.model import Article
+from svodka.model import Article, Language
 from svodka.text.corpus import Corpus
+from svodka.text.flags import Lang
 from svodka.text.names import name_flags
 from svodka.text.scan import Scan, scan
 from svodka.text.vocabulary import Vocabulary, build_vocabulary
@@ -35,6 +36,12 @@ def source_name(article: Article) -> str:
         return article.source
     host = _HOST.match(article.url or "")
     return host[1].lower() if host else ""
+
+
+def main_language(corpus: Corpus) -> Language:
+    """Russian, unless more articles are in English."""
+    counts = np.bincount(corpus.languages, minlength=2)
+    return "en" if counts[Lang.ENGLISH] > counts[Lang.RUSSIAN] else "ru"
 
 
 def analyse(articles: Sequence[Article], workers: Workers = SERIAL) -> Corpus:

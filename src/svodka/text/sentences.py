@@ -47,7 +47,11 @@ def openings(text: Characters, words: Words) -> Bools:
     # Scrapers lose the break between paragraphs: «…сезона.Совершенно точно…».
     glued = (words.inside[at] & Char.LOWER != 0) & ~words.capitalised[previous] & (length > 2)
     apart = (words.before[at] & (Char.SPACE | Char.EXCLAMATION | Char.QUOTE) != 0) | glued
-    opens[at[apart & ~shortened]] = True
+    # «+18…+21» is a range.
+    spans = (
+        number[at] & number[previous] & (words.before[at] != Char.DOT | Char.CLOSER | Char.SPACE)
+    )
+    opens[at[apart & ~shortened & ~spans]] = True
     return opens
 
 

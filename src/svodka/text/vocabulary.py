@@ -80,7 +80,8 @@ def build_vocabulary(spellings: list[str], plain: Bools, workers: Workers) -> Vo
     ):
         flags[np.isin(lemma_hashes, hash_strings(list(listed)))[likeliest] & ~plain] |= flag
 
-    stems = _stems([numerals.get(lemma, lemma) for lemma in lemmas])
+    same = numerals | dict(pair.split("=") for pair in word_list("synonyms"))
+    stems = _stems([same.get(lemma, lemma) for lemma in lemmas])
     term_hashes, terms = np.unique(hash_strings(stems)[likeliest], return_inverse=True)
     return Vocabulary(
         forms,

@@ -1,0 +1,38 @@
+"""A digest as the Python API returns it."""
+
+import html
+from dataclasses import dataclass, field, fields
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from svodka.model import Digest
+from svodka.render import render_digest, write_digest
+from svodka.report import Report
+
+
+@dataclass(frozen=True, repr=False)
+class Document(Digest):
+    """A digest with the `report` of its run, which writes itself and shows in a notebook."""
+
+    report: Report = field(default_factory=Report, compare=False)
+
+    @classmethod
+    def of(cls, digest: Digest, report: Report) -> Self:
+        return cls(**{f.name: getattr(digest, f.name) for f in fields(Digest)}, report=report)
+
+    def write(
+        self, path: str | PathLike[str], *, template: str | PathLike[str] | None = None
+    ) -> None:
+        """Write the format that the suffix names; `template` is a DOCX to take styles from."""
+        styles = Path(template) if template else None
+        write_digest(self, Path(path), template=styles, report=self.report)
+
+    def __repr__(self) -> str:
+        sections = ", ".join(f"{s.title} ({len(s.stories)})" for s in self.sections if s.stories)
+        return f"<{self.title}: {sections}>"
+
+    def _repr_html_(self) -> str:
+        # A frame keeps the digest's styles out of the notebook's.
+        page = html.escape(render_digest(self, ".html").decode())
+        return f'<iframe srcdoc="{page}" style="width:100%;height:40em;border:0"></iframe>'

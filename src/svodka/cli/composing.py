@@ -1,0 +1,109 @@
+"""The commands `digest` and `repeats`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import svodka
+from svodka.cli.app import app
+from svodka.cli.common import FILE, Command, reads_input, show, writes_rows
+
+if TYPE_CHECKING:
+    from svodka.api.documents import Document
+
+
+def _top(context: click.Context, _: click.Parameter, value: str | None) -> int | str | None:
+    if value is None or value.lower() == "all":
+        return value and "all"
+    return click.IntRange(1).convert(value, _, context)
+
+
+def _one_of(*choices: str) -> click.Choice[str]:
+    return click.Choice(choices, case_sensitive=False)
+
+
+def digest_options(command: Command) -> Command:
+    """Add the options of `svodka.api.digest_settings.Choices`."""
+    options = (
+        click.option("--title", help="The document's title."),
+        click.option(
+            "--rubrics",
+            metavar="FILE|auto",
+            help="A rubrics.toml, or auto for sections named by key phrases."
+            "  [default: eight general rubrics]",
+        ),
+        click.option("--examples", metavar="FILE", help="Articles with a field named rubric."),
+        click.option("--query", help="Keep only the articles that match."),
+        click.option("--since", metavar="WHEN", help="A date, a time, or 24h or 7d before now."),
+        click.option("--until", metavar="WHEN", help="Likewise; a date includes its whole day."),
+        click.option(
+            "--top", metavar="N|all", callback=_top, help="Stories to show.  [default: 150]"
+        ),
+        click.option(
+            "--detail",
+            type=_one_of("headlines", "brief", "full"),
+            help="Under each headline: nothing, an annotation or the merged text.  [default: brief]",
+        ),
+        click.option(
+            "--order",
+            type=_one_of("theme", "importance", "time"),
+            help="Of the stories in a section.  [default: theme]",
+        ),
+        click.option(
+            "--granularity",
+            type=click.FloatRange(0, 1),
+            help="From 0 for single events to 1 for running stories.  [default: 0.5]",
+        ),
+        click.option(
+            "--language",
+            type=_one_of("ru", "en"),
+            help="Of the labels.  [default: that of most articles]",
+        ),
+        click.option("--outlets", type=FILE, help="A TOML file of outlets' aliases and weights."),
+        click.option("--block", metavar="SOURCE", multiple=True, help="Leave a source out."),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@app.command()
+@click.option(
+    "-o",
+    "--output",
+    type=FILE,
+    multiple=True,
+    required=True,
+    help="A .docx, .html, .pdf, .md, .xlsx, .json or .atom file; repeat it for several.",
+)
+@click.option("--template", type=FILE, help="Your own DOCX, for its styles, header and footer.")
+@digest_options
+@reads_input
+def digest(inputs: tuple[str, ...], output: tuple[Path, ...], **options: Any) -> None:
+    """Write a digest: reprints folded, articles grouped into stories, stories under rubrics."""
+    _summarise(svodka.digest(inputs, output, **options), output)
+
+
+@app.command()
+@click.option(
+    "--min-words", type=click.IntRange(1), default=6, show_default=True, help="In a passage."
+)
+@reads_input
+@writes_rows
+def repeats(inputs: tuple[str, ...], output: Path | None, **options: Any) -> None:
+    """List the passages that several texts share word for word."""
+    show(svodka.repeats(inputs, **options), output)
+
+
+def _summarise(document: "Document", outputs: tuple[Path, ...]) -> None:
+    stories = list(document.stories)
+    lines = [str(document.report)]
+    lines += [
+        f"Left out ({reason.replace('_', ' ')}): {count:,}"
+        for reason, count in document.left_out.items()
+    ]
+    shown = sum(story.shown for story in stories)
+    part = f"; documents show {shown:,} (see --top)" if shown < len(stories) else ""
+    lines.append(f"Stories: {len(stories):,}{part}. Wrote {', '.join(map(str, outputs))}.")
+    click.echo("\n".join(lines), err=True)

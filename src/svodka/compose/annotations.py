@@ -1,0 +1,71 @@
+"""Choosing the two to four sentences that stand under a story's headline."""
+
+import numpy as np
+
+from svodka.arrays import Bools, Ints, owners, run_starts, starts_of
+from svodka.compose.groups import Groups
+from svodka.compose.prose import Prose
+from svodka.similarity.vectors import count_matrix
+from svodka.text import Corpus, Form
+
+MOST_SENTENCES = 4
+_LEAST_SENTENCES = 2
+_ENOUGH_WORDS, _MOST_WORDS = 45, 80
+
+
+def choose_annotations(
+    corpus: Corpus, groups: Groups, prose: Prose, best: Ints, headlines: Ints, eligible: Bools
+) -> list[list[int]]:
+    """Each story's lead: the first `eligible` sentences, those of its best article first.
+
+    `headlines` gives the sentence that heads each story, or -1.
+    """
+    stories = groups.stories[corpus.sentence_articles]
+    eligible = eligible & prose.quotable
+    echoes = _echoes(corpus, np.flatnonzero(eligible), headlines[stories], prose)
+    eligible[echoes] = False
+    # With its statement gone, «Об этом сообщает…» would open the annotation.
+    eligible &= ~(prose.credits & ~np.roll(eligible, 1))
+    is_own = corpus.sentence_articles == best[stories]
+    # In the best article a pronoun may point at the headline; elsewhere it needs its sentence.
+    sentences = np.flatnonzero(eligible & (is_own | eligible[prose.anchors]))
+    sentences = sentences[np.lexsort((~is_own[sentences], stories[sentences]))]
+
+    starts = starts_of(np.bincount(stories[sentences], minlength=groups.count))
+    firsts = starts[owners(starts)]
+    totals = starts_of(prose.words[sentences])
+    before, after = totals[:-1] - totals[firsts], totals[1:] - totals[firsts]
+    rank = np.arange(len(sentences)) - firsts
+    fits = is_own[sentences] & (before < _ENOUGH_WORDS) & (after <= _MOST_WORDS)
+    sentences = sentences[(rank < _LEAST_SENTENCES) | (fits & (rank < MOST_SENTENCES))]
+
+    annotations: list[list[int]] = [[] for _ in range(groups.count)]
+    for story, sentence in zip(stories[sentences].tolist(), sentences.tolist(), strict=True):
+        annotations[story].append(sentence)
+    return annotations
+
+
+def with_fragment(annotation: list[int], fragment: int, headline: int, prose: Prose) -> list[int]:
+    """Make room in an annotation for a significant sentence and the one it leans on."""
+    if fragment in annotation:
+        return annotation
+    first = max(int(prose.anchors[fragment]), fragment - (MOST_SENTENCES - _LEAST_SENTENCES))
+    added = [s for s in range(first, fragment) if s != headline and not prose.furniture[s]]
+    added.append(fragment)
+    lead = [sentence for sentence in annotation if sentence not in added]
+    return lead[: min(_LEAST_SENTENCES, MOST_SENTENCES - len(added))] + added
+
+
+def _echoes(corpus: Corpus, sentences: Ints, headlines: Ints, prose: Prose) -> Ints:
+    """Those of the sentences that only say their story's headline again."""
+    openers = run_starts(corpus.sentence_articles[sentences])[:-1] if len(sentences) else sentences
+    sentences = sentences[openers]
+    sentences = sentences[headlines[sentences] >= 0]
+    headlines = headlines[sentences]
+    compared = np.zeros(len(prose.words), bool)
+    compared[sentences] = compared[headlines] = True
+    tokens = np.flatnonzero(compared[corpus.token_sentences] & ~corpus.form_has(Form.STOP))
+    shape = (len(compared), len(corpus.vocabulary.term_hashes))
+    terms = count_matrix(corpus.token_sentences[tokens], corpus.terms[tokens], shape)
+    shared = np.diff(terms[sentences].multiply(terms[headlines]).tocsr().indptr)
+    return sentences[np.diff(terms.indptr)[sentences] - shared <= 1]

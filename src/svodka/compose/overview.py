@@ -1,0 +1,73 @@
+"""The counts behind the digest's charts."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime, timedelta, tzinfo
+
+import numpy as np
+
+from svodka.arrays import Bools, Floats, combine, mix
+from svodka.model import Overview
+from svodka.text import Form, Names
+from svodka.text.base_forms import nominative
+
+_BARS = 8
+_MOST_STEPS = 48
+_STEP_HOURS = (1, 2, 3, 6, 12, 24, 24 * 7, 24 * 30, 24 * 365)
+_SPELLINGS_TRIED = 40
+
+
+def make_overview(
+    times: Floats, zone: tzinfo, outlets: Sequence[str], names: Names, counted: Bools
+) -> Overview:
+    """`counted` marks the articles that the digest holds; `times` and `outlets` are theirs."""
+    sources = Counter(outlets)
+    del sources[""]
+    return Overview(
+        timeline=_timeline(times, zone),
+        outlets=tuple(sources.most_common(_BARS)) if len(sources) > 1 else (),
+        names=_most_mentioned(names, counted, {name.casefold() for name in sources}),
+    )
+
+
+def _timeline(times: Floats, zone: tzinfo) -> tuple[tuple[datetime, int], ...]:
+    if not len(times) or times.min() == times.max():
+        return ()
+    # Dates without a time are whole days apart, and hours would draw them as a comb.
+    shortest = 24 if (np.diff(np.unique(times)) >= 23 * 3600).all() else 1
+    hours = max(np.ptp(times) / 3600 / _MOST_STEPS, shortest)
+    step = timedelta(hours=next((h for h in _STEP_HOURS if h >= hours), 24 * 3650))
+    first = datetime.fromtimestamp(times.min(), zone)
+    edges = [first.replace(hour=0, minute=0, second=0, microsecond=0)]
+    while (edges[-1] + step).timestamp() <= times.max():
+        edges.append(edges[-1] + step)
+    bars = np.searchsorted([edge.timestamp() for edge in edges], times, side="right") - 1
+    return tuple(zip(edges, np.bincount(bars).tolist(), strict=True))[bars.min() // 6 * 6 :]
+
+
+def _most_mentioned(names: Names, counted: Bools, outlets: set[str]) -> tuple[tuple[str, int], ...]:
+    """Names by the number of articles that mention them, the outlets' own names aside."""
+    corpus = names.corpus
+    articles = corpus.token_articles[names.begins]
+    mentions = np.flatnonzero(counted[articles] & corpus.content[names.begins])
+    # «Петров» and «Иван Петров» are one person.
+    is_person = corpus.form_has(Form.FIRST_NAME)[names.begins] & (names.ends - names.begins > 1)
+    surnames = corpus.vocabulary.term_hashes[corpus.terms[names.ends - 1]]
+    keys = np.where(is_person | (names.ends - names.begins == 1), surnames, names.hashes)[mentions]
+    _, once = np.unique(combine(keys, mix(articles[mentions])), return_index=True)
+    distinct, counts = np.unique(keys[once], return_counts=True)
+
+    found: dict[str, int] = {}
+    for rank in np.argsort(-counts, kind="stable")[: 3 * _BARS].tolist():
+        if counts[rank] < 2 or len(found) == _BARS:
+            break
+        examples = mentions[keys == distinct[rank]]
+        examples = examples[:: -(-len(examples) // _SPELLINGS_TRIED)].tolist()
+        written = Counter(corpus.token_text(names.begins[m], names.ends[m]) for m in examples)
+        spellings: Counter[str] = Counter()
+        for text, count in written.most_common(4):
+            spellings[nominative(text)] += count
+        name = spellings.most_common(1)[0][0]
+        if name.casefold() not in outlets:
+            found.setdefault(name, int(counts[rank]))
+    return tuple(found.items())

@@ -1,0 +1,82 @@
+"""What each sentence is good for: news, or the furniture that a page carries around it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svodka.arrays import Bools, Ints, code_points, hash_strings, range_sums, segment_sums
+from svodka.query.asides import find_asides
+from svodka.text import Corpus, Form, Lang, Token
+
+_SHORT = 6
+_LONGEST_CREDIT = 16
+_LONGEST_DATELINE = 9
+# How far into a sentence a pronoun still points at the sentence before.
+_OPENING_WORDS = 3
+
+
+@dataclass(frozen=True)
+class Prose:
+    """An entry for each sentence of a corpus."""
+
+    words: Ints
+    # Titles, datelines, captions, credits and appeals to subscribe.
+    furniture: Bools
+    # A whole statement, fit to be quoted in an annotation.
+    quotable: Bools
+    # Only says who reported the sentence before.
+    credits: Bools
+    # The nearest sentence, this one or an earlier one, from which this one can be understood.
+    anchors: Ints
+
+
+def judge_prose(corpus: Corpus, notices: Bools) -> Prose:
+    """`notices` marks the sentences that are legal footnotes."""
+    starts, articles = corpus.sentence_starts, corpus.sentence_articles
+    firsts, words = starts[:-1], np.diff(starts)
+    seconds = np.minimum(firsts + 1, starts[1:] - 1)
+    in_body = ~corpus.sentence_in_title
+
+    def holds(tokens: Bools) -> Bools:
+        return segment_sums(tokens, starts) > 0
+
+    finished = np.isin(corpus.sentence_endings, code_points(".!?…。*"))
+    # Posts drop their full stops; in an article that has them, a line without one is a heading.
+    punctuated = (corpus.title_lengths > 0) & (
+        segment_sums(finished & in_body, corpus.article_sentences) > 0
+    )
+    heading = ~finished & punctuated[articles]
+    has_verb = holds(corpus.form_has(Form.VERB))
+    verbless = ~has_verb & ((corpus.languages == Lang.RUSSIAN)[articles] | (words <= _SHORT))
+
+    place = np.arange(len(words)) - corpus.article_sentences[articles]
+    dated = holds(corpus.form_has(Form.CALENDAR)) & (words <= _LONGEST_DATELINE)
+    dateline = (place <= 3) & verbless & (dated | (words <= 2)) & punctuated[articles]
+    labelled = corpus.has(Token.OPENING)[seconds]
+    caption = corpus.listed("captions")[firsts] & (labelled | heading | (words <= _SHORT))
+    footer = corpus.boilerplate & ((words <= _SHORT) | ~finished | verbless)
+    aside = holds(find_asides(corpus))
+    furniture = ~in_body | dateline | caption | footer | aside | notices
+
+    introduces = corpus.sentence_endings == ord(":")
+    quotable = ~(furniture | corpus.boilerplate | heading | introduces) & (words >= 3)
+    spelled = corpus.vocabulary.form_hashes[corpus.forms[np.c_[firsts, seconds]]]
+    credits = (spelled == hash_strings(["об", "этом"])).all(axis=1) & (words <= _LONGEST_CREDIT)
+    return Prose(words, furniture, quotable, credits, _anchors(corpus, furniture))
+
+
+def _anchors(corpus: Corpus, furniture: Bools) -> Ints:
+    firsts, ends = corpus.sentence_starts[:-1], corpus.sentence_starts[1:]
+    opening_ends = np.minimum(firsts + _OPENING_WORDS, ends)
+    # After a name, a pronoun points at that name: «Петров и его…».
+    named = corpus.has(Token.NAME)
+    refers = corpus.listed("back_references") & ~named
+    leans = (range_sums(refers, firsts, opening_ends) > 0) & ~named[firsts]
+    speaker = corpus.listed("pronouns")
+    leans |= speaker[ends - 1] | speaker[np.maximum(ends - 2, firsts)]
+
+    told = np.flatnonzero(~furniture)
+    opens_article = np.diff(corpus.sentence_articles[told], prepend=-1) != 0
+    anchors = np.arange(len(firsts))
+    anchors[told] = np.maximum.accumulate(np.where(leans[told] & ~opens_article, 0, told))
+    return anchors

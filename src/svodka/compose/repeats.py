@@ -1,0 +1,61 @@
+"""Passages that several texts share word for word."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svodka.arrays import Bools, Ints, combine, hash_ranges, mix, range_sums, run_starts
+from svodka.text import Corpus
+
+# Shorter sentences coincide by chance: «Никто не пострадал».
+SHORTEST_REPEAT = 6
+
+
+@dataclass(frozen=True)
+class Repeats:
+    """Occurrences as ranges of sentences, grouped by passage and in corpus order within it."""
+
+    starts: Ints
+    begins: Ints
+    ends: Ints
+
+
+def find_repeats(corpus: Corpus, shortest: int = SHORTEST_REPEAT) -> Repeats:
+    """The longest runs of sentences that stand together in the same two or more texts."""
+    sentences = np.flatnonzero(~corpus.sentence_in_title)
+    articles, hashes = corpus.sentence_articles[sentences], corpus.sentence_hashes[sentences]
+    _, wordings = np.unique(hashes, return_inverse=True)
+    _, distinct = np.unique(combine(hashes, mix(articles)), return_index=True)
+    holders = np.zeros(len(sentences), np.uint64)
+    np.add.at(holders, wordings[distinct], mix(articles[distinct] + 1))
+    repeated = np.bincount(wordings[distinct], minlength=len(sentences))[wordings] > 1
+
+    runs = run_starts(combine(holders[wordings], mix(articles)))
+    firsts, lasts = runs[:-1], runs[1:] - 1
+    words = range_sums(np.diff(corpus.sentence_starts)[sentences], firsts, lasts + 1)
+    kept = repeated[firsts] & (words >= shortest)
+    firsts, lasts = firsts[kept], lasts[kept]
+    passages = hash_ranges(hashes, firsts, lasts + 1)
+
+    # Texts may hold the same sentences in another order; such a run repeats only in its parts.
+    _, numbers, counts = np.unique(passages, return_inverse=True, return_counts=True)
+    whole = counts[numbers] > 1
+    broken = np.isin(holders[wordings], holders[wordings][firsts[~whole]]) & repeated
+    singles = np.flatnonzero(broken & (np.diff(corpus.sentence_starts)[sentences] >= shortest))
+    whole &= ~broken[firsts]
+    firsts, lasts = np.append(firsts[whole], singles), np.append(lasts[whole], singles)
+    passages = hash_ranges(hashes, firsts, lasts + 1)
+    order = np.lexsort((firsts, passages))
+    return Repeats(
+        run_starts(passages[order]), sentences[firsts[order]], sentences[lasts[order]] + 1
+    )
+
+
+def already_printed(corpus: Corpus, chosen: Bools, places: Ints) -> Bools:
+    """The chosen sentences that one with an earlier place, or earlier in the same, has said."""
+    sentences = np.flatnonzero(chosen & (np.diff(corpus.sentence_starts) >= SHORTEST_REPEAT))
+    sentences = sentences[np.argsort(places[sentences], kind="stable")]
+    _, firsts = np.unique(corpus.sentence_hashes[sentences], return_index=True)
+    repeated = np.zeros(len(chosen), bool)
+    repeated[np.delete(sentences, firsts)] = True
+    return repeated

@@ -1,0 +1,50 @@
+"""What the user can ask of a digest."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, tzinfo
+from typing import Literal, get_args
+
+from svodka.compose.outlets import Outlet
+from svodka.errors import UsageError
+from svodka.model import Detail, Language
+from svodka.query import Query
+from svodka.stages.rubrics import RubricSet
+from svodka.stages.stories import DEFAULT_GRANULARITY, check_granularity
+
+Order = Literal["theme", "importance", "time"]
+
+# About thirty pages.
+DEFAULT_TOP = 150
+
+
+@dataclass(frozen=True)
+class Settings:
+    title: str | None = None
+    # By default, that of most articles.
+    language: Language | None = None
+    timezone: tzinfo = UTC
+    # None for the built-in rubrics; "auto" for themes named by key phrases.
+    rubrics: RubricSet | Literal["auto"] | None = None
+    order: Order = "theme"
+    detail: Detail = "brief"
+    # How many stories a document shows; None for all.
+    top: int | None = DEFAULT_TOP
+    granularity: float = DEFAULT_GRANULARITY
+    since: datetime | None = None
+    until: datetime | None = None
+    query: Query | None = None
+    outlets: tuple[Outlet, ...] = ()
+
+    def __post_init__(self) -> None:
+        for name, value, allowed in (
+            ("language", self.language or "ru", get_args(Language)),
+            ("order", self.order, get_args(Order)),
+            ("detail", self.detail, get_args(Detail)),
+        ):
+            if value not in allowed:
+                raise UsageError(f"{name} is one of {', '.join(allowed)}, not {value!r}")
+        if self.top is not None and not (isinstance(self.top, int) and self.top > 0):
+            raise UsageError(f"top is a number of stories, 1 or more, not {self.top!r}")
+        if self.since and self.until and self.since > self.until:
+            raise UsageError(f"since ({self.since}) is after until ({self.until})")
+        check_granularity(self.granularity)
