@@ -41,7 +41,7 @@ class Server:
     """Serves `routes` while used as a context manager, and keeps the `requests` it gets.
 
     A route is a text, bytes, a Reply, or a function from a Request to one of those or None.
-    The route "*" takes every other path; without it they get 404.
+    The route "*" takes every other path but /robots.txt; without it they get 404.
     """
 
     def __init__(self, routes=None, *, tls=None):
@@ -103,7 +103,9 @@ class _Handler(BaseHTTPRequestHandler):
         server = self.server.owner
         request = Request(self.path, self.headers, time.monotonic())
         server.requests.append(request)
-        reply = server.routes.get(self.path, server.routes.get("*"))
+        reply = server.routes.get(
+            self.path, server.routes.get("*") if self.path != "/robots.txt" else None
+        )
         if callable(reply):
             reply = reply(request)
         if not isinstance(reply, Reply):

@@ -66,7 +66,7 @@ class Channels:
             of_news = any(page.entry for page in pages)
             return Listing([page.lead() for page in pages], validators, of_news=of_news)
         if feed := self._parse_feed(answer):
-            entries = await self._entries_of(feed, self._known.get(name, {}))
+            entries = await self._entries_of(feed, answer.url, self._known.get(name, {}))
             return Listing(
                 [Lead.of(entry) for entry in latest_versions(entries)], validators, feed.title
             )
@@ -99,7 +99,7 @@ class Channels:
         except Unreadable as error:
             raise Failure(f"a broken feed: {error}") from error
 
-    async def _entries_of(self, feed: Feed, before: Channel) -> list[Entry]:
+    async def _entries_of(self, feed: Feed, url: URL, before: Channel) -> list[Entry]:
         """With its older pages, back to the last poll: a Telegram page holds only 20 posts."""
         entries = list(feed.entries)
         seen = before.get("entries", {})
@@ -113,7 +113,7 @@ class Channels:
             if older is None or caught_up or any(lead.tag in seen for lead in leads):
                 break
             try:
-                page = self._parse_feed(await self._harvest.fetcher.get(older))
+                page = self._parse_feed(await self._harvest.fetcher.get(url.join(older.relative())))
             except Failure as failure:
                 self._harvest.reading.report.warn(f"older entries were not read: {failure}")
                 break

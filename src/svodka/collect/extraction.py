@@ -3,7 +3,7 @@
 import asyncio
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 
 from svodka.collect.addresses import Failure
@@ -38,19 +38,30 @@ class Extractor:
         self._may_grow = workers.count > 1
         self._given = self._unfinished = 0
 
-    async def read(self, data: bytes, url: str, now: datetime) -> Page:
+    async def read(self, data: bytes, url: str, now: datetime, *, with_links: bool = False) -> Page:
+        """An article comes without its links, unless they are asked for."""
         self._given += 1
         self._unfinished += 1
         if self._may_grow and self._given > _FEWEST_PAGES and self._unfinished > _BACKLOG:
             self._pool = self._resources.enter_context(self._workers.process_pool())
             self._may_grow = False
         try:
-            return await asyncio.wrap_future(self._pool.submit(_read, data, url, self._zone, now))
+            reading = self._pool.submit(_read, data, url, self._zone, now, with_links)
+            return await asyncio.wrap_future(reading)
         except InputError as error:
             raise Failure(str(error), lasting=True) from error
         finally:
             self._unfinished -= 1
 
 
-def _read(data: bytes, url: str, zone: tzinfo, now: datetime) -> Page:
-    raise InputError("pages cannot be read yet")
+def _read(data: bytes, url: str, zone: tzinfo, now: datetime, with_links: bool) -> Page:
+    from svodka.pages import read_page
+
+    page = read_page(data, url=url, zone=zone, fetched=now)
+    # Under the address that served it: many sites give one canonical address to every page.
+    article = replace(page.to_article(), url=url)
+    is_article = page.kind == "article"
+    if is_article and not with_links:
+        return Page(url, is_article, article)
+    teasers = tuple(teaser.link for teaser in page.teasers)
+    return Page(url, is_article, article, teasers, tuple(page.links), tuple(page.feeds))

@@ -159,4 +159,5 @@ def _completed(entry: Article | None, page: Page) -> Article | None:
         text=max(read.text, entry.text, key=len),
         source=entry.source or read.source,
         published=entry.published or read.published,
+        extra={**read.extra, **entry.extra},
     )

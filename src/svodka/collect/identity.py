@@ -6,10 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from svodka.model import Article
-from svodka.readers import entries
-from svodka.readers.entries import Entry, link_key
-
-marks_of = vars(entries).get("marks_of") or vars(entries)["_marks"]
+from svodka.readers.entries import Entry, link_key, marks_of
 
 
 @dataclass(frozen=True, slots=True)

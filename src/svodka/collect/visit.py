@@ -84,7 +84,9 @@ class Visit:
         elif listing := await self._channels.read(_ITSELF, answer):
             self._channels.accept(_ITSELF, listing)
         else:
-            page = await harvest.extractor.read(answer.body, str(answer.url), harvest.now)
+            page = await harvest.extractor.read(
+                answer.body, str(answer.url), harvest.now, with_links=True
+            )
             await self._collect_site(page)
 
     async def _collect_site(self, front: Page) -> None:
