@@ -41,6 +41,8 @@ def parse_date(
         else:
             if moment.tzinfo is None:
                 moment = datetime.combine(moment, moment.time(), zone)
+            if now is None and moment.year in _YEARS:
+                return moment
     if moment is None and len(text) <= _LONGEST_DATE:
         if _NUMBER.fullmatch(text):
             moment = date_from_number(float(text.replace(",", ".")), zone)

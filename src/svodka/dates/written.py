@@ -110,7 +110,8 @@ def _moment(
     today = now.astimezone(stated).date() if now else None
     try:
         found = _date(day, clock.groupdict().get("year") if clock else None, today, day_first)
-        return found and datetime.combine(found, _time(clock) if clock else time(), stated)
+        moment = _time(clock) if clock else time()
+        return datetime.combine(found, moment, stated) if found else None
     except ValueError:
         return None
 

@@ -8,13 +8,13 @@ from itertools import chain, islice
 
 from svodka.decoding import decode
 from svodka.model import Article
-from svodka.readers.columns import HEADER_DEPTH, Fields, find_header, name_key, no_header
+from svodka.readers.columns import HEADER_DEPTH, Fields, find_header, no_header
 from svodka.readers.context import BROKEN_ROW, Reading
 from svodka.readers.limits import RECORD_BYTES, Unreadable
 from svodka.readers.records import Layout, Row, Table
 from svodka.readers.source import Source
 
-# The apostrophe that keeps a spreadsheet from running a field as a formula.
+# The apostrophe with which Svodka's tables keep a spreadsheet from running a field as a formula.
 _FORMULA_GUARD = re.compile(r"'+[=+\-@\t\r]")
 _LONGEST_HEADER = 20_000
 
@@ -34,8 +34,7 @@ def read(source: Source, reading: Reading) -> Iterator[Article]:
     table = Table(source.name, reading)
     layout = Layout(_unguarded(header), reading)
     rows = _rows(rest, separator, position, layout, table)
-    # Columns called title and text come from programs, Svodka included, and are taken as they are.
-    if {name_key(name) for name in layout.heading} <= {"title", "text", ""}:
+    if layout.is_from_program:
         yield from table.articles(rows)
     else:
         from svodka.readers.markup import tidy_cells
@@ -70,6 +69,7 @@ def _rows(
     lines: Iterator[str], separator: str, number: int, layout: Layout, table: Table
 ) -> Iterator[Row]:
     width = len(layout.names)
+    is_ours = layout.names[0] == "id"
     after_break = False
     for cells in _records(lines, separator):
         number += 1
@@ -81,8 +81,8 @@ def _rows(
             table.reading.reject(BROKEN_ROW, table.place(number), "a quote is not closed")
         after_break = cells is None
         if cells is not None:
-            for cell in cells:
-                if cell[:1] == "'":
+            for cell in cells if is_ours else ():
+                if cell and cell[0] == "'":
                     cells = _unguarded(cells)
                     break
             cells.append("")
@@ -120,7 +120,7 @@ def _records(lines: Iterator[str], separator: str) -> Iterator[list[str] | None]
     while True:
         try:
             for cells in csv.reader(feed(), delimiter=separator, strict=True):
-                if len(taken) == 1 and f'{separator} "' in taken[0] and _has_spaced_quote(cells):
+                if len(taken) == 1 and ' "' in taken[0] and _has_spaced_quote(cells):
                     cells = _split_by_eye(taken[0], separator) or cells
                 taken.clear()
                 yield cells

@@ -28,6 +28,8 @@ class Entry:
     seen: datetime | None = None
     # False if the feed gives the same link, a home page perhaps, to other articles too.
     own_link: bool = True
+    # False if the feed has the same text under another link too: both pages exist, so no edit.
+    own_text: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,12 +45,18 @@ def make_feed(title: str, entries: list[Entry], built: datetime | None, older: s
     times = [built, *(entry.updated or entry.article.published for entry in entries)]
     seen = max(filter(None, times), default=None)
     links = [link_key(entry.article.url or "") for entry in entries]
-    titles, texts = defaultdict(set), defaultdict(set)
+    titles, texts, places = defaultdict(set), defaultdict(set), defaultdict(set)
     for link, entry in zip(links, entries, strict=True):
         titles[link].add(entry.article.title or entry.article.text)
         texts[link].add(entry.article.text or entry.article.title)
+        places[entry.article.text[:_OPENING]].add(link or entry.article.title)
     marked = (
-        replace(entry, seen=seen, own_link=min(len(titles[link]), len(texts[link])) == 1)
+        replace(
+            entry,
+            seen=seen,
+            own_link=min(len(titles[link]), len(texts[link])) == 1,
+            own_text=len(places[entry.article.text[:_OPENING]]) == 1,
+        )
         for link, entry in zip(links, entries, strict=True)
     )
     return Feed(title, tuple(marked), older)
@@ -106,7 +114,12 @@ def marks_of(entry: Entry) -> Iterator[tuple[Hashable, ...]]:
         yield "guid and text", site, entry.guid, article.text
     if entry.guid and article.title and article.published:
         yield "guid and title", site, entry.guid, article.title, article.published
-    if article.title and article.published and len(article.text) >= _TELLING_TEXT:
+    if (
+        entry.own_text
+        and article.title
+        and article.published
+        and len(article.text) >= _TELLING_TEXT
+    ):
         moment = article.published.astimezone(UTC)
         # Sites often move the time or add a paragraph when they change a headline.
         yield (

@@ -136,9 +136,9 @@ class _Children:
 
     def link(self, base: str, relation: str) -> str | None:
         for child in self.all("link"):
-            if child.get("rel", "alternate") == relation:
-                if address := (child.get("href") or child.text or "").strip():
-                    return _absolute(_base_of(child, base), address)
+            address = (child.get("href") or child.text or "").strip()
+            if address and child.get("rel", "alternate") == relation:
+                return _absolute(_base_of(child, base), address)
         return None
 
 

@@ -17,7 +17,7 @@ _BETWEEN = re.compile(r"[\s,\ufeff]*")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 # What the records of a list have in common: the indent, the brace and the first key.
 _RECORD_START = re.compile(r'(?:\n[ \t]*)?\{\s*"[^"\n]{0,100}"')
-_TRAILING_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+")|,(?=\s*[}\]])')
+_TRAILING_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*[}\]])')
 _TOO_DEEP = f"values are nested deeper than the limit of {VALUE_DEPTH}"
 
 
@@ -30,7 +30,7 @@ def parse_leniently(line: str, table: Table, number: int) -> Any:
     """The value of one line; None for an empty line, and for a broken one, which is reported."""
     line = line.strip("\ufeff\x1e\x1a,\t \xa0")
     try:
-        return sound(_DECODER.decode(line)) if line else None
+        return sound(_DECODER.decode(_TRAILING_COMMA.sub(r"\1", line))) if line else None
     except json.JSONDecodeError as error:
         cause = f"not valid JSON ({error.msg.removesuffix(' at')} at character {error.colno})"
     except (RecursionError, PastLimit):

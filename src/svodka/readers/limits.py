@@ -17,6 +17,8 @@ ARCHIVE_DEPTH = 4
 # News packs about 5 to 1, and a spreadsheet's markup up to 30 to 1.
 UNPACKING_RATIO = 300
 UNPACKED_FREELY = 32 * MIB
+# The rectangle around the cells of a sheet that is mostly empty.
+SPARSE_SHEET_CELLS = 20_000_000
 
 
 class Unreadable(Exception):

@@ -76,4 +76,4 @@ def _decoded(data: bytes, charset: str | None) -> str:
     # A subject is too short to show its encoding, and in mail the label is seldom wrong.
     if charset in (None, "us-ascii", "utf-8"):
         return decode(data)
-    return bytes_to_str(data, "utf-8", fallback_encodings=[map_encoding_to_html5(charset)])
+    return bytes_to_str(data, "utf-8", fallback_encodings=[map_encoding_to_html5(charset) or ""])

@@ -21,7 +21,7 @@ _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
 def read(source: Source, reading: Reading) -> Iterator[Article]:
-    text = decode(source.read()).lstrip()
+    text = decode(source.read()).replace("\xa0", " ").lstrip()
     stated = Article()
     if front := _FRONT_MATTER.match(text):
         text = text[front.end() :]

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ _UNSEEN = "script|style|head|title|template|noscript|svg|iframe|form|button|menu
 _ATTRIBUTES = r"""(?:\s(?:"[^"<]*+"|'[^'<]*+'|[^<>])*+)?/?>"""
 _KNOWN_TAG = re.compile(rf"</(?:{_BLOCKS}|{_INLINE})>|<(?:br|p|img|hr){_ATTRIBUTES}", re.IGNORECASE)
 _INLINE_TAG = re.compile(rf"</?(?:{_INLINE}|(br|p|div)){_ATTRIBUTES}", re.IGNORECASE)
-_ANY_TAG = re.compile(rf"<(?:/?([a-zA-Z][\w:-]*+){_ATTRIBUTES}|[!?][^<>]*+>)")
+_ANY_TAG = re.compile(rf"<(?:/?([a-zA-Z][\w:-]*+){_ATTRIBUTES}|(?:[!?]|/ )[^<>]*+>)")
 _UNSEEN_PART = re.compile(
     rf"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1\s*>|\Z)"
     rf"|<({_UNSEEN})(?=[\s>])(?:[^<]++|<(?!/?\2[\s>]))*+</\2\s*>",
@@ -49,7 +50,7 @@ def plain_title(markup: str) -> str:
 
 
 def paragraphs(text: str) -> str:
-    lines = (" ".join(line.split()) for line in text.splitlines())
+    lines = (" ".join(line.split()) for line in unicodedata.normalize("NFC", text).splitlines())
     return "\n".join(filter(None, lines))
 
 
@@ -65,8 +66,14 @@ def tidy_cells(row: "Row") -> "Row":
             if type(cell := cells[column]) is str:
                 if "_" in cell and "_x00" in cell:
                     cell = _CELL_ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), cell)
-                is_html = field == "text" and "<" in cell and _KNOWN_TAG.search(cell)
-                cells[column] = plain_text(cell) if is_html else unescape(cell)
+                if "<" in cell and _KNOWN_TAG.search(cell):
+                    if field == "text":
+                        cell = plain_text(cell)
+                    elif not layout.is_from_program:
+                        cell = plain_title(cell)  # search words are often marked in bold
+                elif "&" in cell:
+                    cell = unescape(cell)
+                cells[column] = cell
     return row
 
 

@@ -10,6 +10,7 @@ from lxml import etree
 from svodka.model import Article
 from svodka.readers.context import Reading
 from svodka.readers.limits import DOCUMENT_BYTES, PastLimit, Unreadable, too_large
+from svodka.readers.sheet_size import check_sheet_sizes
 from svodka.readers.source import Source
 
 
@@ -26,6 +27,7 @@ def read(source: Source, reading: Reading) -> Iterator[Article]:
             elif any(part.startswith("xl/") for part in parts) or _is_ods(archive):
                 from svodka.readers.spreadsheets import read_workbook
 
+                check_sheet_sizes(archive)
                 yield from read_workbook(file, archive, source, reading)
             else:
                 raise Unreadable("it is neither a DOCX nor a workbook; save it as DOCX or PDF")

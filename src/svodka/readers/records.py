@@ -20,6 +20,8 @@ from svodka.readers.values import as_text, sound
 OWN_COLUMNS = ["id", "title", "text", "url", "source", "published"]
 _TOTAL = re.compile(rf"(?i)(?:{'|'.join(TOTALS)})(?:[^:\d]{{0,20}}:)?[\s\d]*")
 _LAYOUTS_KEPT = 1000
+# Only a row with less title and text than this can be empty, a header or a line of totals.
+_SHORT_ROW = 60
 
 
 class Layout:
@@ -35,6 +37,7 @@ class Layout:
         self.spare_texts = fields.get("text", [])[1:]
         self.spare_urls = fields["url"][1:] if "url" in fields else fields.get("source", [])
         self.heading = (as_text(self.pick([*header, ""])[1]), as_text(self.pick([*header, ""])[2]))
+        self.is_from_program = set(map(name_key, self.heading)) <= {"title", "text", ""}
         self.date_name, self.time_name = self.pick([*self.names, ""])[5:]
         self.zone = zone_in_name(self.time_name) or zone_in_name(self.date_name) or reading.zone
         keys = {name_key(name) for name in self.names}
@@ -125,14 +128,16 @@ class Table:
             if not url and layout.spare_urls:
                 spare = (as_text(cells[at]) for at in layout.spare_urls)
                 url = next((link for link in spare if link.startswith(("http:", "https:"))), "")
-            if not (title and text and title != layout.heading[0]) and not self._is_article(
+            if len(title) + len(text) < _SHORT_ROW and not self._is_article(
                 number, layout, cells, title, text
             ):
                 return None
             published = None
-            if type(day) is str and day[4:5] == "-" and clock == "":
+            if type(day) is str and clock == "" and (day[4:5] == "-" or day[2:3] == "."):
                 published = parse_date(day, layout.zone)
-            if published is None:
+            elif type(day) is datetime and clock == "":
+                published = cell_date(day, layout.zone)
+            if published is None and (day or clock):
                 published = self._date(number, layout, day, clock, extra, may_wait)
         except PastLimit as error:
             self.reading.reject(BROKEN_ROW, self.place(number), str(error))
@@ -158,7 +163,7 @@ class Table:
             if all(as_text(cell) in ("", *layout.names) for cell in cells):
                 self.reading.skip("repeated header", self.place(number))
                 return False
-        elif len(title) + len(text) < 40 and _TOTAL.fullmatch(title + text):
+        elif _TOTAL.fullmatch(title + text):
             self.reading.skip("row of totals", self.place(number))
             return False
         return True

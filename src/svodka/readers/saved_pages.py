@@ -1,19 +1,26 @@
 """Web pages on disk: articles are extracted, and navigation pages counted."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import datetime
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime, tzinfo
+from functools import partial
+from typing import TYPE_CHECKING, Generic, TypeVar
 
+from svodka.errors import InputError
 from svodka.model import Article
 from svodka.readers.context import Reading
 from svodka.readers.limits import MIB
 from svodka.readers.source import Source
 
 if TYPE_CHECKING:
+    from svodka.pages import Page
     from svodka.readers.entries import Entry
 
-_BATCH_BYTES = 128 * MIB
+Result = TypeVar("Result")
+
+_BATCH_BYTES = 256 * MIB
+# Fewer do not repay starting an interpreter.
+_PAGES_PER_PROCESS = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,22 +60,51 @@ def pages_in(source: Source, reading: Reading) -> Iterator[SavedPage]:
             reading.skip("not a web page", source.name)
 
 
-class PageQueue:
-    """Gathers pages into batches, so that many can be spread over cores."""
+def read_saved(page: SavedPage, zone: tzinfo) -> "Page":
+    from svodka.pages import read_page
 
-    def __init__(self, reading: Reading) -> None:
+    return read_page(page.data, url=page.url, zone=zone, fetched=page.fetched)
+
+
+def article_of(saved: SavedPage, zone: tzinfo) -> Article | str:
+    """The page's article, or the reason why it has none."""
+    page = read_saved(saved, zone)
+    if page.kind == "article" and (page.title or page.text):
+        return page.to_article(saved.id)
+    return f"{page.notice} page" if page.notice else "navigation page"
+
+
+class PageQueue(Generic[Result]):
+    """Applies a function to pages in batches, so that many can be spread over cores."""
+
+    def __init__(self, reading: Reading, function: Callable[[SavedPage, tzinfo], Result]) -> None:
         self._reading = reading
+        self._attempt = partial(_attempt, function, reading.zone)
         self._waiting: list[tuple[str, SavedPage]] = []
         self._size = 0
 
-    def add(self, origin: str, page: SavedPage) -> Iterator[tuple[str, Article]]:
+    def add(self, origin: str, page: SavedPage) -> Iterator[tuple[str, SavedPage, Result]]:
         self._waiting.append((origin, page))
         self._size += len(page.data)
         if self._size > _BATCH_BYTES:
             yield from self.drain()
 
-    def drain(self) -> Iterator[tuple[str, Article]]:
+    def drain(self) -> Iterator[tuple[str, SavedPage, Result]]:
         waiting, self._waiting, self._size = self._waiting, [], 0
-        for _, page in waiting:
-            self._reading.skip("navigation page", page.place)
-        return iter(())
+        workers = self._reading.workers
+        workers = replace(workers, jobs=min(workers.count, len(waiting) // _PAGES_PER_PROCESS or 1))
+        results = workers.processes(self._attempt, [page for _, page in waiting], "Reading pages")
+        for (origin, page), result in zip(waiting, results, strict=True):
+            if isinstance(result, InputError):
+                self._reading.reject("unreadable page", page.place, str(result))
+            else:
+                yield origin, page, result
+
+
+def _attempt(
+    function: Callable[[SavedPage, tzinfo], Result], zone: tzinfo, page: SavedPage
+) -> Result | InputError:
+    try:
+        return function(page, zone)
+    except InputError as error:
+        return InputError(str(error))

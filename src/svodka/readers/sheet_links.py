@@ -10,6 +10,7 @@ from zipfile import ZipFile
 
 from svodka.readers.limits import DOCUMENT_BYTES, MIB
 from svodka.readers.office import attribute, elements
+from svodka.readers.sheet_size import column_number
 from svodka.readers.xml import local_name
 
 
@@ -71,8 +72,7 @@ def _in_xlsx(archive: ZipFile, sheet: str) -> Iterator[tuple[int, int, Link]]:
             )
         element.clear()
         if link and (position := re.match(r"([A-Z]+)(\d+)", cell)):
-            column = sum((ord(c) - 64) * 26**power for power, c in enumerate(position[1][::-1]))
-            yield int(position[2]) - 1, column - 1, link
+            yield int(position[2]) - 1, column_number(position[1]) - 1, link
 
 
 def _in_ods(archive: ZipFile, sheet: str) -> Iterator[tuple[int, int, Link]]:

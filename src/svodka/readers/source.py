@@ -97,12 +97,17 @@ class _ChunkStream(io.RawIOBase):
     def __init__(self, chunks: Iterator[bytes]) -> None:
         self._chunks = filter(None, chunks)
         self._left = memoryview(b"")
+        self._position = 0
 
     def readable(self) -> bool:
         return True
+
+    def tell(self) -> int:
+        return self._position
 
     def readinto(self, buffer: Any) -> int:
         left = self._left or memoryview(next(self._chunks, b""))
         size = min(len(buffer), len(left))
         buffer[:size], self._left = left[:size], left[size:]
+        self._position += size
         return size

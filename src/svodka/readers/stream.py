@@ -11,8 +11,9 @@ from svodka.readers.context import Reading
 from svodka.readers.formats import read_source
 from svodka.readers.inputs import GIVEN, each_input, given_articles, is_frame, is_url
 from svodka.readers.limits import Unreadable
-from svodka.readers.saved_pages import PageQueue, SavedPage
+from svodka.readers.saved_pages import PageQueue, SavedPage, article_of
 from svodka.readers.sources import walk
+from svodka.workers import Workers
 
 if TYPE_CHECKING:
     from svodka.readers.entries import Entry
@@ -29,19 +30,24 @@ def stream(inputs: Any, reading: Reading, fetch: Fetch) -> Iterator[Found]:
 
     Web pages come in batches. Feed entries come last, when all their versions are known.
     """
+    found = _Stream(reading).of(inputs, fetch)
+    return _counted(found, reading.workers) if reading.workers.progress else found
+
+
+def _counted(found: Iterator[Found], workers: Workers) -> Iterator[Found]:
     count = 0
-    for count, found in enumerate(_Stream(reading).of(inputs, fetch), 1):
-        yield found
+    for count, item in enumerate(found, 1):
+        yield item
         if count % _PROGRESS_STEP == 0:
-            reading.workers.tell("Reading", count)
+            workers.tell("Reading", count)
     if count >= _PROGRESS_STEP:
-        reading.workers.tell("Reading", count, count)
+        workers.tell("Reading", count, count)
 
 
 class _Stream:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
-        self.pages = PageQueue(reading)
+        self.pages = PageQueue(reading, article_of)
         self.entries: list[tuple[str, Entry]] = []
 
     def of(self, inputs: Any, fetch: Fetch) -> Iterator[Found]:
@@ -57,7 +63,7 @@ class _Stream:
                     yield from self._in_frame(frame, f"frame {number}")
             else:
                 yield from ((GIVEN, article) for article in given_articles(items, self.reading))
-        yield from self.pages.drain()
+        yield from self._articles_among(self.pages.drain())
         yield from self._latest_entries()
         if urls:
             self.reading.inputs += urls
@@ -72,9 +78,18 @@ class _Stream:
                     if type(item) is Article:
                         yield name, item
                     elif isinstance(item, SavedPage):
-                        yield from self.pages.add(name, item)
+                        yield from self._articles_among(self.pages.add(name, item))
                     else:
                         self.entries.append((name, item))
+
+    def _articles_among(
+        self, pages: Iterable[tuple[str, SavedPage, Article | str]]
+    ) -> Iterator[Found]:
+        for origin, page, result in pages:
+            if isinstance(result, Article):
+                yield origin, result
+            else:
+                self.reading.skip(result, page.place)
 
     def _in_frame(self, frame: Any, name: str) -> Iterator[Found]:
         from svodka.readers.frames import read_frame
