@@ -7,13 +7,15 @@ import numpy as np
 
 from svodka.arrays import Bools, Hashes, Ints, combine, mix, ranges, run_starts
 from svodka.similarity.sets import Fingerprints
-from svodka.stages.reprints.wording import Wording, tokens_of
-from svodka.text import Form, Token
+from svodka.stages.reprints.wording import SHINGLE, Overlap, Wording, tokens_of
+from svodka.text import Corpus, Form, Token
 
 # A report says what it is about in its title and in this many first words.
 _OPENING_WORDS = 25
 # Deeper in a text, one changed fact in this many words is a correction.
 _WORDS_PER_CORRECTION = 60
+# Nobody corrects a report this late: other figures anywhere in it make it the next in a series.
+_RECURRING_SECONDS = 6 * 86_400
 
 
 @dataclass(frozen=True)
@@ -59,8 +61,8 @@ class _Slots:
         return pairs[lacking], slots[lacking]
 
 
-def facts_differ(wording: Wording, first: Ints, second: Ints) -> Bools:
-    """The pairs that state different facts in the same words. Dropping a fact is no difference."""
+def facts_replaced(wording: Wording, first: Ints, second: Ints) -> Bools:
+    """The pairs that state different facts between the same words. Dropping a fact is no change."""
     corpus, count = wording.corpus, len(first)
     slots = _Slots.of(wording, np.union1d(first, second))
     pairs, mine = slots.missing(first, second, len(corpus))
@@ -80,3 +82,36 @@ def facts_differ(wording: Wording, first: Ints, second: Ints) -> Bools:
     return (np.bincount(pairs[decisive], minlength=count) > 0) | (
         changes * _WORDS_PER_CORRECTION > size
     )
+
+
+def facts_exchanged(
+    wording: Wording, pairs: Ints, overlaps: tuple[Overlap, Overlap], terms: Fingerprints
+) -> Bools:
+    """The pairs in which each side has facts that the other never states, in whatever words.
+
+    Names and figures count in the titles, and figures amid the shared text too.
+    """
+    corpus = wording.corpus
+    recurring = np.abs(corpus.times[pairs[0]] - corpus.times[pairs[1]]) > _RECURRING_SECONDS
+    reach = np.where(recurring, len(corpus.forms), SHINGLE)[:, None] * [-1, 1]
+    in_titles, in_texts = [], []
+    for (articles, others), shared in zip((pairs, pairs[::-1]), overlaps, strict=True):
+        begins, bodies = corpus.article_starts[articles], corpus.body_starts[articles]
+        in_titles.append(_unstated(corpus, wording.facts, begins, bodies, others, terms))
+        limits = corpus.article_starts[articles + 1]
+        begins, ends = np.clip((shared.spans + reach).T, bodies, limits)
+        ends = np.maximum(begins, ends)
+        in_texts.append(_unstated(corpus, wording.figures, begins, ends, others, terms))
+    corrections = np.where(recurring, 0, overlaps[0].words / _WORDS_PER_CORRECTION)
+    return (np.minimum(*in_titles) > 0) | (np.minimum(*in_texts) > corrections)
+
+
+def _unstated(
+    corpus: Corpus, facts: Bools, begins: Ints, ends: Ints, others: Ints, terms: Fingerprints
+) -> Ints:
+    """The number of facts in each range of tokens that are not among the other article's terms."""
+    tokens, pairs = ranges(begins, ends), np.repeat(np.arange(len(others)), ends - begins)
+    chosen = facts[tokens]
+    tokens, pairs = tokens[chosen], pairs[chosen]
+    stated = terms.has(others[pairs], corpus.vocabulary.term_hashes[corpus.terms[tokens]])
+    return np.bincount(pairs[~stated], minlength=len(others))

@@ -6,12 +6,21 @@ from typing import Self
 import numpy as np
 
 from svodka.arrays import Bools, Ints, batches
-from svodka.stages.reprints.templates import facts_differ
-from svodka.stages.reprints.wording import SHORT_BODY, Overlap, Wording, overlap, title_share
+from svodka.stages.reprints.templates import facts_exchanged, facts_replaced
+from svodka.stages.reprints.wording import (
+    SHORT_BODY,
+    Overlap,
+    Wording,
+    overlap,
+    term_sets,
+    title_share,
+    tokens_of,
+)
+from svodka.text import Corpus
 from svodka.workers import Workers
 
 # Shares of the shorter article that must stand in the longer one.
-_AKIN = 0.4
+_AKIN = 0.5
 _COPIED_UNDER_SAME_TITLE = 0.6
 _COPIED = 0.7
 _COPIED_WHOLE = 0.9
@@ -68,20 +77,20 @@ class Verdicts:
 def _judge(wording: Wording, shorter: Ints, longer: Ints) -> tuple[Bools, Bools, Bools, Ints, Ints]:
     corpus = wording.corpus
     short, long = overlap(wording, shorter, longer), overlap(wording, longer, shorter)
+    tokens, _ = tokens_of(corpus, np.union1d(shorter, longer))
+    terms, titles = term_sets(corpus, tokens), term_sets(corpus, tokens[corpus.in_title[tokens]])
     akin = short.share >= _AKIN
-    akin[akin] = ~facts_differ(wording, shorter[akin], longer[akin])
+    akin &= ~facts_exchanged(wording, np.stack([shorter, longer]), (short, long), terms)
+    akin[akin] = ~facts_replaced(wording, shorter[akin], longer[akin])
 
     alike = np.fmax(
-        title_share(corpus, shorter, longer, in_title=True),
-        title_share(corpus, longer, shorter, in_title=True),
+        title_share(corpus, shorter, longer, titles), title_share(corpus, longer, shorter, titles)
     )
     same_title = alike >= _SAME_TITLE
     both_titled = (corpus.title_lengths[shorter] > 0) & (corpus.title_lengths[longer] > 0)
-    long_unrelated = title_share(corpus, longer, shorter, in_title=False) < _RELATED_TITLE
-    short_unrelated = title_share(corpus, shorter, longer, in_title=False) < _RELATED_TITLE
-    # A paywall's or a player's notice in place of the body says nothing of either title.
-    one_source = (corpus.sources[shorter] == corpus.sources[longer]) & (corpus.sources[longer] != 0)
-    akin &= ~(long_unrelated & short_unrelated & (one_source | (short.words < _SENTENCE)))
+    long_unrelated = title_share(corpus, longer, shorter, terms) < _RELATED_TITLE
+    short_unrelated = title_share(corpus, shorter, longer, terms) < _RELATED_TITLE
+    akin &= ~(long_unrelated & short_unrelated & _may_be_stub(corpus, shorter, longer, short))
 
     other_titles = both_titled & (alike < _SAME_TITLE / 2)
     copied = np.where(
@@ -92,15 +101,25 @@ def _judge(wording: Wording, shorter: Ints, longer: Ints) -> tuple[Bools, Bools,
         & _is_main_part(short, long, long_unrelated),
     )
     # In a text of a few words, every word counts.
-    copied = np.where(short.words >= SHORT_BODY, copied, (short.share == 1) & (long.share == 1))
+    long_enough = np.minimum(short.words, long.words) >= SHORT_BODY
+    copied = np.where(long_enough, copied, (short.share == 1) & (long.share == 1))
     item = (short.share >= _MOST) & (short.words >= _ITEM) & (long.share < _COPIED) & ~same_title
     return akin, akin & copied, item, long.begin, long.end
+
+
+def _may_be_stub(corpus: Corpus, shorter: Ints, longer: Ints, short: Overlap) -> Bools:
+    """A paywall's or a player's notice may stand in place of two different bodies."""
+    one_source = (corpus.sources[shorter] == corpus.sources[longer]) & (corpus.sources[longer] != 0)
+    ends_in_notice = corpus.boilerplate[corpus.article_sentences[shorter + 1] - 1]
+    return one_source | ends_in_notice | (short.words < _SENTENCE)
 
 
 def _shares_opening(short: Overlap, long: Overlap, other_titles: Bools) -> Bools:
     """Articles that share only a quotation or background each open in their own words."""
     own_opening = np.minimum(short.begin, long.begin)
-    return own_opening <= np.where(other_titles, _EDITED_OPENING, _HEADER)
+    allowed = np.where(other_titles, _EDITED_OPENING, _HEADER)
+    # In a single sentence the first words are its subject.
+    return own_opening <= np.where(short.words < _SENTENCE, 0, allowed)
 
 
 def _is_main_part(short: Overlap, long: Overlap, unrelated_title: Bools) -> Bools:

@@ -16,6 +16,7 @@ SHORT_BODY = 12
 # One shingle in this many is sampled, and all of those that open a body.
 _MODULUS = 4
 _OPENING_SHINGLES = 12
+_ECHO_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,8 @@ class Wording:
     shingles: Hashes
     # For each token: it is the article's own text, and so neither title nor boilerplate.
     own: Bools
-    # For each token: it is a figure, a date or a part of a name.
+    # For each token: it is a number or a date; it is that or a part of a name.
+    figures: Bools
     facts: Bools
     # For each article: the number of its own tokens.
     sizes: Ints
@@ -35,10 +37,11 @@ class Wording:
     def of(cls, corpus: Corpus) -> Self:
         starts = corpus.article_starts
         shingles, whole = windows(corpus.vocabulary.form_hashes[corpus.forms], starts, SHINGLE)
-        own = ~corpus.in_title & ~np.repeat(corpus.boilerplate, np.diff(corpus.sentence_starts))
+        own = ~corpus.in_title & ~_notices(corpus)
         short = segment_sums(own, starts) < SHORT_BODY
         own[ranges(starts[:-1][short], corpus.body_starts[short])] = True
-        facts = corpus.form_has(Form.NUMBER | Form.CALENDAR) | corpus.has(Token.NAME)
+        figures = corpus.form_has(Form.NUMBER | Form.CALENDAR)
+        facts = figures | corpus.has(Token.NAME)
 
         # Shingles of facts set apart the reports that follow one template.
         sampled = (shingles % _MODULUS == 0) | facts
@@ -46,7 +49,24 @@ class Wording:
         sampled[ranges(corpus.body_starts, opening_ends)] = True
         at = np.flatnonzero(sampled & whole & own)
         sample = Fingerprints.collect(corpus.token_articles[at], shingles[at], len(corpus))
-        return cls(corpus, shingles, own, facts, segment_sums(own, starts), sample)
+        return cls(corpus, shingles, own, figures, facts, segment_sums(own, starts), sample)
+
+
+def _notices(corpus: Corpus) -> Bools:
+    """The tokens of boilerplate, except in articles that have no other text of their own.
+
+    Many edited copies of a short text make its sentences look like boilerplate. What is left of
+    such a copy are its edited sentences, and those echo the word pairs of the unedited ones.
+    """
+    repeated = np.repeat(corpus.boilerplate, np.diff(corpus.sentence_starts))
+    holders = np.unique(corpus.sentence_articles[corpus.boilerplate])
+    tokens, starts = tokens_of(corpus, holders)
+    word_pairs, _ = windows(corpus.vocabulary.form_hashes[corpus.forms[tokens]], starts, 2)
+    rest = ~repeated[tokens] & ~corpus.in_title[tokens]
+    echoes = rest & np.isin(word_pairs, word_pairs[repeated[tokens]])
+    copies = segment_sums(echoes, starts) >= _ECHO_SHARE * segment_sums(rest, starts)
+    repeated[tokens[np.repeat(copies, np.diff(starts))]] = False
+    return repeated
 
 
 @dataclass(frozen=True)
@@ -58,6 +78,8 @@ class Overlap:
     # The places of the first such word and past the last, counted in own words.
     begin: Ints
     end: Ints
+    # Rows of the first and the last such word, as tokens of the corpus.
+    spans: Ints
 
 
 def tokens_of(corpus: Corpus, articles: Ints) -> tuple[Ints, Ints]:
@@ -79,30 +101,35 @@ def overlap(wording: Wording, articles: Ints, others: Ints) -> Overlap:
     for shift in range(1, SHINGLE):
         covered[shift:] |= found[:-shift]
 
-    own_starts = starts_of(wording.sizes[articles])
-    places = np.flatnonzero(covered[wording.own[tokens]])
+    own, sizes = wording.own[tokens], wording.sizes[articles]
+    own_starts = starts_of(sizes)
+    places = np.flatnonzero(covered[own])
     bounds = np.searchsorted(places, own_starts)
-    words, padded = np.diff(bounds), np.append(places, 0)
+    words = np.diff(bounds)
+    # The padding stands in for a pair that shares nothing.
+    extremes = np.stack([bounds[:-1], bounds[1:] - 1])
+    first, last = np.append(places, 0)[extremes] - own_starts[:-1]
     return Overlap(
         words,
-        words / np.maximum(wording.sizes[articles], 1),
-        begin=np.where(words, padded[bounds[:-1]] - own_starts[:-1], wording.sizes[articles]),
-        end=np.where(words, padded[bounds[1:] - 1] + 1 - own_starts[:-1], 0),
+        words / np.maximum(sizes, 1),
+        begin=np.where(words, first, sizes),
+        end=np.where(words, last + 1, 0),
+        spans=np.append(tokens[own & covered], 0)[extremes].T,
     )
 
 
-def title_share(corpus: Corpus, articles: Ints, others: Ints, *, in_title: bool) -> Floats:
-    """The share of each title's terms that the other article, or its title, has; NaN if none."""
-    holders = np.unique(others)
-    ends = corpus.body_starts[holders] if in_title else corpus.article_starts[holders + 1]
-    held = ranges(corpus.article_starts[holders], ends)
-    term_hashes = corpus.vocabulary.term_hashes
-    sets = Fingerprints.collect(
-        corpus.token_articles[held], term_hashes[corpus.terms[held]], len(corpus)
-    )
+def term_sets(corpus: Corpus, tokens: Ints) -> Fingerprints:
+    """For each article, the terms of those of the tokens that are in it."""
+    terms = corpus.vocabulary.term_hashes[corpus.terms[tokens]]
+    return Fingerprints.collect(corpus.token_articles[tokens], terms, len(corpus))
+
+
+def title_share(corpus: Corpus, articles: Ints, others: Ints, terms: Fingerprints) -> Floats:
+    """The share of each title's terms that are among the other article's `terms`; NaN if none."""
     lengths = corpus.title_lengths[articles]
     tokens = ranges(corpus.article_starts[articles], corpus.body_starts[articles])
     telling = ~corpus.vocabulary.has(Form.STOP)[corpus.forms[tokens]]
-    found = sets.has(np.repeat(others, lengths), term_hashes[corpus.terms[tokens]]) & telling
+    asked = corpus.vocabulary.term_hashes[corpus.terms[tokens]]
+    found = terms.has(np.repeat(others, lengths), asked) & telling
     total = segment_sums(telling, starts_of(lengths))
     return segment_sums(found, starts_of(lengths)) / np.where(total, total, np.nan)

@@ -37,10 +37,8 @@ def entity_keys(corpus: Corpus) -> Fingerprints:
 def blocks(*kinds: Fingerprints) -> Ints:
     """The connected components of articles that share a key of any kind."""
     articles = np.concatenate([keys.texts for keys in kinds])
-    first_holders = articles[
-        first_members(np.concatenate([k.hashes.view(np.int64) for k in kinds]))
-    ]
-    return components(articles, first_holders, len(kinds[0]))
+    hashes = np.concatenate([keys.hashes for keys in kinds])
+    return components(articles, articles[first_members(hashes.view(np.int64))], len(kinds[0]))
 
 
 def components(left: Ints, right: Ints, count: int) -> Ints:
