@@ -2,7 +2,7 @@
 
 from loopback import article_page, navigation_page
 
-STREETS = "Садовой Лесной Речной Школьной Полевой Мостовой Заводской Озёрной Луговой".split()
+STREETS = ["Садовой", "Лесной", "Речной", "Школьной", "Полевой", "Заводской", "Озёрной"]
 
 
 def headline(number):

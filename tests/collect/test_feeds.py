@@ -176,7 +176,7 @@ def test_a_telegram_channel_is_read_back_to_the_last_poll(serve, collector):
         )
         older = f'href="/s/zarechye?before={last - 1}"'
         more = f'<link rel="prev" {older}><a class="tme_messages_more" data-before="1" {older}></a>'
-        return f'<html><body class="tgme_webpreview">{more * (last > 2)}{posts}</body></html>'
+        return f'<html><body class="tgme_channel_history">{more * (last > 2)}{posts}</body></html>'
 
     site = serve({f"/s/zarechye?before={n + 1}": page(n) for n in (2, 4, 6)})
     for last in (4, 8):

@@ -16,13 +16,14 @@ from svodka.collect import Source, World, poll
 FEED = rss(item("Мост открыт", "/news/1", text="В Заречье открыли мост через Светлую."))
 is_public = World().is_public
 
-
-@pytest.mark.parametrize(
-    "address",
-    """127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.169.254 100.100.100.200 192.0.0.192
+NOT_PUBLIC = """
+    127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.169.254 100.100.100.200 192.0.0.192
     168.63.129.16 224.0.0.1 255.255.255.255 :: ::1 fe80::1 fec0::1 fd00:ec2::254 ff0e::1 ::7f00:1
-    64:ff9b:1::a00:1""".split(),
-)
+    64:ff9b:1::a00:1
+"""
+
+
+@pytest.mark.parametrize("address", NOT_PUBLIC.split())
 def test_addresses_that_are_not_public(address):
     assert not is_public(address)
 

@@ -47,7 +47,7 @@ def test_a_missed_page_is_fetched_later_even_if_the_feed_has_moved_on(serve, col
 
 def test_slow_pages_cost_one_deadline_in_all(serve, collector):
     site = serve({"/rss": summaries(range(40)), "*": Reply(article(1), delay=0.7)})
-    polled = collector.poll(site.url("/rss"), deadline=1)
+    polled = collector.poll(site.url("/rss"), deadline=1, rate=50)
     assert len(site.paths) <= 1 + 3 * Limits().per_source
     assert polled.waiting >= 28
 

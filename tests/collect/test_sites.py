@@ -162,5 +162,7 @@ def test_a_digest_from_a_sites_address(serve, cli, tmp_path):
     site = serve({"/": teasers(range(10), head=DECLARED.format("/rss")), "/rss": FEED})
     result = cli("digest", site.url(), site.url("/gone"), "-o", "today.json")
     digest = json.loads((tmp_path / "today.json").read_bytes())
-    assert digest["sections"][0]["stories"][0]["title"] == "Мост открыт"
+    assert [story["title"] for part in digest["sections"] for story in part["stories"]] == [
+        "Мост открыт"
+    ]
     assert "HTTP 404" in result.stderr

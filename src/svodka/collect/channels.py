@@ -11,10 +11,9 @@ from svodka.collect.client import Answer
 from svodka.collect.harvest import Harvest
 from svodka.collect.leads import Lead
 from svodka.collect.memory import Channel
-from svodka.collect.sitemaps import Location, Sitemap, is_for_news, newest_first, parse_sitemap
+from svodka.collect.sitemaps import Location, Sitemap, is_for_news, newest_first
+from svodka.collect.sources import without_secrets
 from svodka.readers.entries import Entry, Feed, latest_versions
-from svodka.readers.feeds import parse_feed
-from svodka.readers.limits import Unreadable
 
 # RFC 9110, 13.1.
 _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
@@ -59,16 +58,17 @@ class Channels:
             for header, condition in _CONDITIONS.items()
             if (value := answer.headers.get(header)) and value.isascii() and value.isprintable()
         }
-        if sitemap := parse_sitemap(answer.body, answer.url, self._harvest.reading.zone):
-            pages = await self._pages_of(sitemap, answer.url)
+        parsed = await self._harvest.read_listing(answer)
+        if isinstance(parsed, Sitemap):
+            pages = await self._pages_of(parsed, answer.url)
             # An index may stay as it is while its parts change.
-            validators = {} if sitemap.sitemaps else validators
+            validators = {} if parsed.sitemaps else validators
             of_news = any(page.entry for page in pages)
             return Listing([page.lead() for page in pages], validators, of_news=of_news)
-        if feed := self._parse_feed(answer):
-            entries = await self._entries_of(feed, answer.url, self._known.get(name, {}))
+        if isinstance(parsed, Feed):
+            entries = await self._entries_of(parsed, answer.url, self._known.get(name, {}))
             return Listing(
-                [Lead.of(entry) for entry in latest_versions(entries)], validators, feed.title
+                [Lead.of(entry) for entry in latest_versions(entries)], validators, parsed.title
             )
         return None
 
@@ -93,12 +93,6 @@ class Channels:
             newest=min(newest, harvest.now).isoformat(),
         )
 
-    def _parse_feed(self, answer: Answer) -> Feed | None:
-        try:
-            return parse_feed(answer.body, str(answer.url), self._harvest.reading, "feed")
-        except Unreadable as error:
-            raise Failure(f"a broken feed: {error}") from error
-
     async def _entries_of(self, feed: Feed, url: URL, before: Channel) -> list[Entry]:
         """With its older pages, back to the last poll: a Telegram page holds only 20 posts."""
         entries = list(feed.entries)
@@ -113,11 +107,13 @@ class Channels:
             if older is None or caught_up or any(lead.tag in seen for lead in leads):
                 break
             try:
-                page = self._parse_feed(await self._harvest.fetcher.get(url.join(older.relative())))
+                page = await self._harvest.read_listing(
+                    await self._harvest.fetcher.get(url.join(older.relative()))
+                )
             except Failure as failure:
-                self._harvest.reading.report.warn(f"older entries were not read: {failure}")
+                self._harvest.report.warn(f"older entries were not read: {failure}")
                 break
-            if page is None:
+            if not isinstance(page, Feed):
                 break
             feed = page
             entries += feed.entries
@@ -134,19 +130,19 @@ class Channels:
                 continue
             visited.add(url)
             try:
-                answer = await harvest.fetcher.get(url)
+                part = await harvest.read_listing(await harvest.fetcher.get(url))
             except Failure as failure:
-                failures.append(f"{url}: {failure}")
+                failures.append(f"{without_secrets(str(url))}: {failure}")
                 continue
-            if part := parse_sitemap(answer.body, answer.url, harvest.reading.zone):
+            if isinstance(part, Sitemap):
                 pages += part.pages
                 queue = _parts(part) + queue
         if failures and not pages:
             raise Failure(failures[0])
         for problem in failures:
-            harvest.reading.report.warn(problem)
+            harvest.report.warn(problem)
         if len(pages) > most:
-            harvest.reading.report.warn(f"only the newest {most:,} pages of its sitemap are read")
+            harvest.report.warn(f"only the newest {most:,} pages of its sitemap are read")
         return newest_first(pages)[:most]
 
 

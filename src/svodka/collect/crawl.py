@@ -7,7 +7,7 @@ from itertools import islice
 from yarl import URL
 
 from svodka.collect.addresses import same_site, web_address
-from svodka.collect.extraction import Page
+from svodka.collect.documents import Page
 from svodka.collect.harvest import Harvest
 from svodka.collect.leads import Lead
 
@@ -19,12 +19,16 @@ _NO_PAGE = re.compile(
 )
 
 
-async def crawl(harvest: Harvest, front: Page) -> None:
-    """Go outwards from `front`, a level at a time. Links of articles are not followed."""
+async def crawl(harvest: Harvest, front: Page) -> bool:
+    """Go outwards from `front`, a level at a time; tell whether it led to any article.
+
+    Links of articles are not followed.
+    """
     judged, depth = harvest.memory.judged, harvest.limits.depth
     start = URL(front.url)
     passed = {Lead.to(front.url).tag}
     level = [front]
+    led_to_known = False
     for steps in range(1, depth + 1):
         teasers: list[Lead] = []
         others: list[Lead] = []
@@ -36,6 +40,7 @@ async def crawl(harvest: Harvest, front: Page) -> None:
             if tag in judged:
                 # To the end, so that pages still linked to are forgotten last.
                 judged[tag] = is_navigation = judged.pop(tag)
+                led_to_known |= not is_navigation
                 if not is_navigation or steps == depth:
                     continue
             (teasers if is_teaser else others).append(lead)
@@ -51,6 +56,7 @@ async def crawl(harvest: Harvest, front: Page) -> None:
                 judged[lead.tag] = False
     for tag in list(islice(judged, max(len(judged) - _MOST_JUDGED, 0))):
         del judged[tag]
+    return bool(harvest.kept or harvest.met_stored or (led_to_known and harvest.memory.last_find))
 
 
 def _leads(pages: Sequence[Page], start: URL) -> Iterator[tuple[Lead, bool]]:

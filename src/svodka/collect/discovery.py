@@ -7,7 +7,7 @@ from yarl import URL
 
 from svodka.collect.addresses import Failure, same_site, web_address
 from svodka.collect.channels import Channels
-from svodka.collect.extraction import Page
+from svodka.collect.documents import Page
 from svodka.collect.harvest import Harvest
 from svodka.collect.sitemaps import is_for_news
 

@@ -134,6 +134,7 @@ class Fetcher:
 
     async def _request(self, url: URL, headers: Mapping[str, str], head: int) -> Answer:
         network, trusted = self._network, self._trusted
+        self._patience.check()
         # robots.txt sets the pace, so it does not wait for it.
         if not head:
             await network.hosts[host_of(url)].take_turn(network.end)

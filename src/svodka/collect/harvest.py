@@ -4,22 +4,25 @@ import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
 from typing import Any
 
 from rapidfuzz import fuzz
 
 from svodka.collect.addresses import Failure, web_address
-from svodka.collect.extraction import Extractor, Page
+from svodka.collect.client import Answer
+from svodka.collect.documents import Page, parse_listing, parse_page
+from svodka.collect.extraction import Extractor
 from svodka.collect.fetcher import Fetcher
 from svodka.collect.identity import Found, numbered_marks, short_hash
 from svodka.collect.leads import Lead
 from svodka.collect.memory import Memory
 from svodka.collect.settings import Limits
-from svodka.collect.sources import without_secrets
+from svodka.collect.sitemaps import Sitemap
+from svodka.collect.sources import add_report, without_secrets
 from svodka.model import Article
-from svodka.readers.context import Reading
-from svodka.readers.entries import Entry, latest_positions
+from svodka.readers.entries import Entry, Feed, latest_positions
+from svodka.report import Report
 
 _LONGEST_WAIT = timedelta(days=7)
 _MOST_WAITING = 5000
@@ -33,18 +36,21 @@ class Harvest:
     fetcher: Fetcher
     extractor: Extractor
     memory: Memory
-    reading: Reading
+    zone: tzinfo
     limits: Limits
     now: datetime
     # From keys to those of them that are stored.
     stored: Callable[[list[str]], Awaitable[set[str]]]
     on_page: Callable[[], None]
 
+    report: Report = field(default_factory=Report)
     kept: list[tuple[Entry, Found]] = field(default_factory=list)
     # The keys of everything that the source lists now.
     listed: set[str] = field(default_factory=set)
     # Why the first page that has to wait was missed.
     trouble: str | None = None
+    # Some lead was passed over because its article is stored already.
+    met_stored: bool = False
     _taken: set[str] = field(default_factory=set)
     _missed: list[Lead] = field(default_factory=list)
     _pages: int = 0
@@ -57,6 +63,16 @@ class Harvest:
     def pages_left(self) -> int:
         return self.limits.pages - self._pages
 
+    async def read_page(self, answer: Answer, *, is_front: bool = False) -> Page:
+        url = str(answer.url)
+        return await self.extractor.run(parse_page, answer.body, url, self.zone, self.now, is_front)
+
+    async def read_listing(self, answer: Answer) -> Feed | Sitemap | None:
+        url = str(answer.url)
+        listing, report = await self.extractor.run(parse_listing, answer.body, url, self.zone)
+        add_report(self.report, report)
+        return listing
+
     async def gather(self, leads: Iterable[Lead]) -> list[tuple[Lead, Page | Failure]]:
         """Collect the articles behind the leads; return what came of each page asked for."""
         fresh: dict[str, Lead] = {}
@@ -64,6 +80,7 @@ class Harvest:
             if lead.key not in self._taken:
                 fresh.setdefault(lead.key, lead)
         stored = await self.stored(list(fresh)) if fresh else set()
+        self.met_stored |= bool(stored)
         wanted = []
         for lead in fresh.values():
             if lead.entry and lead.entry.full_text:
@@ -82,7 +99,7 @@ class Harvest:
         for lead in reversed(self._missed):
             overdue = lead.missed and self.now - lead.missed > _LONGEST_WAIT
             if overdue or len(waiting) == _MOST_WAITING:
-                self.reading.report.warn(f"gave up on some pages of {lead.key.split('/')[0]}")
+                self.report.warn(f"gave up on some pages of {lead.key.split('/')[0]}")
             else:
                 waiting.append(lead.saved(self.now))
         self.memory.waiting = waiting
@@ -131,7 +148,7 @@ class Harvest:
         self._pages += 1
         async with self._room:
             answer = await self.fetcher.get(url)
-            page = await self.extractor.read(answer.body, str(answer.url), self.now)
+            page = await self.read_page(answer)
         self.on_page()
         return page
 
@@ -142,7 +159,7 @@ class Harvest:
                 self.keep(lead, lead.entry.article, partial=True)
         elif reason:
             place = without_secrets(lead.url)
-            self.reading.skip(reason, f"{place}: {cause}" if cause else place)
+            self.report.skip(reason, f"{place}: {cause}" if cause else place)
 
 
 def _completed(entry: Article | None, page: Page) -> Article | None:

@@ -23,11 +23,14 @@ class Patience:
     def left(self) -> float:
         return self._deadline * (1 - _PROMPT) - self.wasted
 
+    def check(self) -> None:
+        if self.left <= 0:
+            raise Failure(f"timed out: slow answers took the {self._deadline:g} s allowed")
+
     @asynccontextmanager
     async def waiting(self) -> AsyncIterator[None]:
         """Limit a wait for the network, and charge its late part."""
-        if self.left <= 0:
-            raise Failure(f"timed out: slow answers took the {self._deadline:g} s allowed")
+        self.check()
         start = monotonic()
         late_from = start + self._deadline * _PROMPT
         end = min(late_from + self.left, self._end)

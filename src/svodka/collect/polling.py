@@ -16,7 +16,6 @@ from svodka.collect.memory import Memory
 from svodka.collect.settings import Limits, World
 from svodka.collect.sources import Polled, Source
 from svodka.collect.visit import Visit
-from svodka.readers.context import Reading
 from svodka.workers import Workers
 
 
@@ -34,7 +33,7 @@ class Poll:
     def run(self) -> list[Polled]:
         self._caller = Caller()
         with ExitStack() as resources:
-            self._extractor = Extractor(self.workers, self.zone, resources)
+            self._extractor = Extractor(self.workers, resources)
             return self._caller.serve(self._visit_all())
 
     async def _visit_all(self) -> list[Polled]:
@@ -53,7 +52,7 @@ class Poll:
                 Fetcher(network, trusted, memory.pauses),
                 self._extractor,
                 memory,
-                Reading(self.zone),
+                self.zone,
                 self.limits,
                 self.world.clock().astimezone(self.zone),
                 stored=lambda keys: self._caller.ask(self._stored_among, keys),

@@ -8,13 +8,12 @@ from typing import Any
 
 from yarl import URL
 
-from svodka.collect.addresses import Failure, web_address
+from svodka.collect.addresses import web_address
 from svodka.collect.identity import short_hash
 from svodka.collect.leads import Lead
 from svodka.dates import parse_date
 from svodka.model import Article
 from svodka.readers.entries import Entry, link_key
-from svodka.readers.limits import Unreadable
 from svodka.readers.xml import parse_xml
 
 _ROOT = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex)[\s>]")
@@ -45,10 +44,7 @@ def parse_sitemap(data: bytes, base: URL, zone: tzinfo) -> Sitemap | None:
     """None if `data` is no sitemap."""
     if not _ROOT.search(data[:_HEAD_BYTES]):
         return None
-    try:
-        root = parse_xml(data)
-    except Unreadable as error:
-        raise Failure(f"a broken sitemap: {error}") from error
+    root = parse_xml(data)
 
     def locations(tag: str) -> list[Location]:
         found = (_location(element, base, zone) for element in root.iterchildren(f"{{*}}{tag}"))

@@ -8,10 +8,10 @@ from pathlib import Path
 from svodka.collect.identity import Found
 from svodka.collect.opml import parse_opml
 from svodka.collect.settings import DEFAULT_LIMITS, REAL_WORLD, Limits, World
-from svodka.collect.sources import Polled, Source
+from svodka.collect.sources import Polled, Source, add_report
 from svodka.errors import InputError
 from svodka.model import Article
-from svodka.report import PLACES_KEPT, Report
+from svodka.report import Report
 from svodka.workers import SERIAL, Workers
 
 
@@ -70,11 +70,7 @@ def _account_for(polled: Polled, report: Report) -> None:
         report.failed_sources.append((label, polled.error))
     if polled.stale:
         report.warn(f"{label}: nothing new for a long time")
-    for warning in polled.report.warnings:
-        report.warn(f"{label}: {warning}")
-    report.skipped += polled.report.skipped
-    for reason, places in polled.report.places.items():
-        report.places[reason] = (report.places.get(reason, []) + places)[:PLACES_KEPT]
+    add_report(report, polled.report, f"{label}: ")
 
 
 def _each_once(finds: Iterable[Found]) -> list[Article]:

@@ -1,5 +1,6 @@
 """One source in one poll: learning what its address is, and collecting from it."""
 
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from yarl import URL
@@ -8,7 +9,7 @@ from svodka.collect.addresses import Failure
 from svodka.collect.channels import Channels
 from svodka.collect.crawl import crawl
 from svodka.collect.discovery import Discovery
-from svodka.collect.extraction import Page
+from svodka.collect.documents import Page
 from svodka.collect.harvest import Harvest
 from svodka.collect.leads import Lead
 from svodka.collect.opml import parse_opml
@@ -41,7 +42,7 @@ class Visit:
             error = error or harvest.trouble
         elif memory.waiting:
             count = len(memory.waiting)
-            harvest.reading.report.warn(f"pages not fetched: {count:,} ({harvest.trouble})")
+            harvest.report.warn(f"pages not fetched: {count:,} ({harvest.trouble})")
         if found and not memory.channels:
             memory.last_find = harvest.now.isoformat()
         return Polled(
@@ -53,7 +54,7 @@ class Visit:
             stale=self._is_stale(),
             overflowed=self._channels.overflowed,
             waiting=len(memory.waiting),
-            report=harvest.reading.report,
+            report=harvest.report,
             listed=tuple(self._listed),
             single=memory.single,
         )
@@ -72,7 +73,9 @@ class Visit:
             memory.searched = None
             await self._identify()
         elif self._search_is_due():
-            await self._identify()
+            # The known feeds work, so a front page that does not is no error.
+            with suppress(Failure):
+                await self._identify()
 
     async def _identify(self) -> None:
         harvest = self._harvest
@@ -84,30 +87,33 @@ class Visit:
         elif listing := await self._channels.read(_ITSELF, answer):
             self._channels.accept(_ITSELF, listing)
         else:
-            page = await harvest.extractor.read(
-                answer.body, str(answer.url), harvest.now, with_links=True
-            )
-            await self._collect_site(page)
+            await self._collect_from(await harvest.read_page(answer, is_front=True))
 
-    async def _collect_site(self, front: Page) -> None:
+    async def _collect_from(self, page: Page) -> None:
         harvest, memory = self._harvest, self._memory
-        is_new = not memory.channels and not memory.last_find
-        # A home page is a site, whatever it looks like.
-        if not (is_new and front.is_article and URL(front.url).path_qs != "/"):
-            if self._search_is_due():
-                discovery = Discovery(harvest, self._channels, front)
-                await discovery.run()
-                memory.searched = harvest.now.isoformat() if discovery.conclusive else None
-            if not memory.channels:
-                await crawl(harvest, front)
-            if memory.channels or memory.last_find or harvest.kept:
-                memory.title = memory.title or front.article.source or ""
-                return
-        if not front.is_article:
+        # A home page is tried as a site first, whatever it looks like.
+        is_site = memory.channels or memory.last_find or URL(page.url).path_qs == "/"
+        if (is_site or not page.is_article) and await self._collect_site(page):
+            memory.title = memory.title or page.article.source or ""
+        elif page.is_article:
+            memory.single = True
+            memory.title = page.article.title
+            harvest.keep(Lead.to(page.url), page.article)
+        else:
+            # Perhaps the site is down for repairs, and its feeds will be back with it.
+            memory.searched = None
             raise Failure(harvest.trouble or "found no feed, sitemap or article at this address")
-        memory.single = True
-        memory.title = front.article.title
-        harvest.keep(Lead.to(front.url), front.article)
+
+    async def _collect_site(self, front: Page) -> bool:
+        """False if the site shows no sign of news."""
+        harvest, memory = self._harvest, self._memory
+        if self._search_is_due():
+            discovery = Discovery(harvest, self._channels, front)
+            await discovery.run()
+            memory.searched = harvest.now.isoformat() if discovery.conclusive else None
+        if memory.channels:
+            return True
+        return await crawl(harvest, front)
 
     async def _refresh_feeds(self) -> bool:
         """Read the channels found on the site. False if all are gone for good."""
@@ -116,13 +122,15 @@ class Visit:
             try:
                 await self._channels.refresh(name, URL(name))
             except Failure as failure:
-                failures[without_secrets(name)] = failure
+                failures[name] = failure
         if len(failures) == len(self._memory.channels):
             if passing := [failure for failure in failures.values() if not failure.lasting]:
                 raise passing[0]
             return False
         for name, cause in failures.items():
-            self._harvest.reading.report.warn(f"{name}: {cause}")
+            self._harvest.report.warn(f"{without_secrets(name)}: {cause}")
+            if cause.lasting and self._search_is_due():
+                del self._memory.channels[name]
         return True
 
     def _search_is_due(self) -> bool:
