@@ -40,6 +40,9 @@ class Cost:
     # The peak of the largest single process.
     mebibytes: float
 
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.mebibytes:,.0f} MiB"
+
 
 def race(commands: Mapping[str, Sequence[object]], runs: int) -> dict[str, Cost]:
     """Run the commands in turn, so that drift in the machine's speed hits all alike."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svodka.arrays import Bools, Ints, owners, run_starts, starts_of
+from svodka.arrays import Bools, Ints, owners, starts_of
 from svodka.compose.groups import Groups
 from svodka.compose.prose import Prose
 from svodka.similarity.vectors import count_matrix
@@ -10,6 +10,7 @@ from svodka.text import Corpus, Form
 
 MOST_SENTENCES = 4
 _LEAST_SENTENCES = 2
+_RETOLD_SHARE = 0.5
 _ENOUGH_WORDS, _MOST_WORDS = 45, 80
 
 
@@ -22,11 +23,10 @@ def choose_annotations(
     """
     stories = groups.stories[corpus.sentence_articles]
     eligible = eligible & prose.quotable
-    echoes = _echoes(corpus, np.flatnonzero(eligible), headlines[stories], prose)
-    eligible[echoes] = False
+    is_own = corpus.sentence_articles == best[stories]
+    eligible[_echoes(corpus, np.flatnonzero(eligible), headlines[stories], is_own)] = False
     # With its statement gone, «Об этом сообщает…» would open the annotation.
     eligible &= ~(prose.credits & ~np.roll(eligible, 1))
-    is_own = corpus.sentence_articles == best[stories]
     # In the best article a pronoun may point at the headline; elsewhere it needs its sentence.
     sentences = np.flatnonzero(eligible & (is_own | eligible[prose.anchors]))
     sentences = sentences[np.lexsort((~is_own[sentences], stories[sentences]))]
@@ -56,16 +56,20 @@ def with_fragment(annotation: list[int], fragment: int, headline: int, prose: Pr
     return lead[: min(_LEAST_SENTENCES, MOST_SENTENCES - len(added))] + added
 
 
-def _echoes(corpus: Corpus, sentences: Ints, headlines: Ints, prose: Prose) -> Ints:
-    """Those of the sentences that only say their story's headline again."""
-    openers = run_starts(corpus.sentence_articles[sentences])[:-1] if len(sentences) else sentences
-    sentences = sentences[openers]
-    sentences = sentences[headlines[sentences] >= 0]
+def _echoes(corpus: Corpus, sentences: Ints, headlines: Ints, is_own: Bools) -> Ints:
+    """Those of the sentences that say their story's headline again.
+
+    The best article's lead may retell it if it adds something; another article's may not.
+    """
+    is_lead = np.diff(corpus.sentence_articles[sentences], prepend=-1) != 0
+    sentences = sentences[(is_lead | ~is_own[sentences]) & (headlines[sentences] >= 0)]
     headlines = headlines[sentences]
-    compared = np.zeros(len(prose.words), bool)
+    compared = np.zeros(len(is_own), bool)
     compared[sentences] = compared[headlines] = True
     tokens = np.flatnonzero(compared[corpus.token_sentences] & ~corpus.form_has(Form.STOP))
     shape = (len(compared), len(corpus.vocabulary.term_hashes))
     terms = count_matrix(corpus.token_sentences[tokens], corpus.terms[tokens], shape)
+    sizes = np.diff(terms.indptr)
     shared = np.diff(terms[sentences].multiply(terms[headlines]).tocsr().indptr)
-    return sentences[np.diff(terms.indptr)[sentences] - shared <= 1]
+    retells = ~is_own[sentences] & (shared >= _RETOLD_SHARE * sizes[headlines])
+    return sentences[(sizes[sentences] - shared <= 1) | retells]

@@ -49,7 +49,7 @@ def compose_digest(
 
     own_filing, rubrics, last_resort = None, np.full(groups.count, -1), None
     if settings.rubrics == "auto":
-        shelves = arranger.themes(np.flatnonzero(has_news), limit, OTHER[language])
+        shelves = arranger.themes(np.flatnonzero(has_news), limit)
     else:
         rubric_set = settings.rubrics or general_rubrics(language)
         filing = file_articles(corpus, material.articles, rubric_set, workers)
@@ -60,6 +60,8 @@ def compose_digest(
     workers.tell(_STEP, 2, 4)
 
     shown = choose_shown([shelf.stories for shelf in shelves], importance, limit, last_resort)
+    if settings.rubrics == "auto":
+        shelves = arranger.named(shelves, shown, OTHER[language])
     if settings.rubrics != "auto" or settings.order != "theme":
         shelves = [
             replace(s, stories=arranger.in_order(s.stories, settings.order)) for s in shelves

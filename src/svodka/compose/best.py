@@ -7,7 +7,7 @@ from svodka.arrays import Bools, Floats, Ints, code_points, segment_sums
 from svodka.compose.groups import Groups, best_in_groups
 from svodka.compose.prose import Prose
 from svodka.similarity.vectors import count_matrix, term_counts, with_values
-from svodka.text import Corpus, Token
+from svodka.text import Corpus, Form, Lang, Token
 
 _LEAD_WORDS = 60
 _HEADLINE_WORDS = (5, 15)
@@ -18,19 +18,21 @@ def best_articles(
 ) -> Ints:
     """For each story, the article whose headline and lead say what most of the others say."""
     place = np.arange(len(corpus.forms)) - corpus.body_starts[corpus.token_articles]
-    titled = corpus.title_lengths > 0
-    in_headline = place < np.where(titled, 0, _HEADLINE_WORDS[1])[corpus.token_articles]
+    is_headline = np.zeros(len(prose.words), bool)
+    is_headline[prose.headlines[prose.headlines >= 0]] = True
+    in_headline = is_headline[corpus.token_sentences]
     in_lead = (place >= 0) & (place < _LEAD_WORDS)
-    quotable = segment_sums(prose.quotable, corpus.article_sentences)
+    quotable = prose.quotable & ~is_headline & ~prose.credits
     copies = np.bincount(groups.originals, minlength=len(corpus))
     scores = (
         1.5 * _agreement(term_counts(corpus, corpus.content & in_headline), groups)
         + 1.0 * _agreement(term_counts(corpus, corpus.content & in_lead), groups)
-        + 0.1 * np.minimum(quotable, 3)
-        - 0.3 * _headline_faults(corpus)
+        + 0.15 * np.minimum(segment_sums(quotable, corpus.article_sentences), 2.5)
+        - 0.3 * _headline_faults(corpus, prose, in_headline)
+        - 0.3 * _has_broken_lead(corpus, quotable)
         + 0.3 * np.log(np.maximum(weights, 0.01))
         + 0.03 * np.log1p(copies)
-        + 0.3 * titled
+        + 0.3 * (corpus.title_lengths > 0)
         + 2.0 * in_language
     )
     is_shown = ~groups.told & (groups.shown_originals == np.arange(len(corpus)))
@@ -54,21 +56,32 @@ def _agreement(counts: csr_array, groups: Groups) -> Floats:
     return 2 * shared / np.maximum(sizes - 1, 1) / np.maximum(lengths + mean_lengths, 1)
 
 
-def _headline_faults(corpus: Corpus) -> Floats:
-    """Signs of a teaser rather than a statement: a question, a shout, a cut, a pasted quote."""
-    lengths, firsts = corpus.title_lengths, corpus.article_starts[:-1]
-    titled = lengths > 0
-    shouted = corpus.has(Token.ALL_CAPS) & corpus.in_title
-    breaks = corpus.has(Token.OPENING) & corpus.in_title
-    breaks[firsts[titled]] = False
-    teasing = np.zeros(len(corpus), bool)
-    endings = corpus.sentence_endings[corpus.article_sentences[:-1][titled]]
-    teasing[titled] = np.isin(endings, code_points("?!…"))
+def _headline_faults(corpus: Corpus, prose: Prose, in_headline: Bools) -> Floats:
+    """Signs of a teaser rather than a statement: a question, a shout, a label, a pasted quote."""
+
+    def count(tokens: Bools) -> Ints:
+        return segment_sums(tokens & in_headline, corpus.article_starts)
+
+    lengths = count(in_headline)
+    teasing = np.append(np.isin(corpus.sentence_endings, code_points("?!…")), False)
+    verbless = (count(corpus.form_has(Form.VERB)) == 0) & (corpus.languages == Lang.RUSSIAN)
     shortest, longest = _HEADLINE_WORDS
-    return titled * (
-        teasing
-        + (segment_sums(shouted, corpus.article_starts) > lengths / 2)
-        + 0.5 * np.minimum(segment_sums(breaks, corpus.article_starts), 2)
+    return (
+        0.5 * np.clip(count(corpus.has(Token.OPENING)) - 1, 0, 2)
+        + teasing[prose.headlines]
+        + verbless
+        + (count(corpus.has(Token.ALL_CAPS)) > lengths / 2)
         + 0.3 * np.maximum(shortest - lengths, 0)
         + 0.1 * np.clip(lengths - longest, 0, 10)
     )
+
+
+def _has_broken_lead(corpus: Corpus, quotable: Bools) -> Bools:
+    """The text starts in mid-sentence or with a pronoun: its real lead was lost on the way."""
+    sentences = np.flatnonzero(quotable)
+    articles, firsts = np.unique(corpus.sentence_articles[sentences], return_index=True)
+    tokens = corpus.sentence_starts[sentences[firsts]]
+    opens_right = corpus.has(Token.CAPITALISED) | corpus.form_has(Form.NUMBER)
+    broken = np.zeros(len(corpus), bool)
+    broken[articles] = ~opens_right[tokens] | corpus.listed("back_references")[tokens]
+    return broken

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from svodka.arrays import Bools, Ints, code_points, hash_strings, range_sums, segment_sums
+from svodka.compose.groups import best_in_groups
 from svodka.query.asides import find_asides
 from svodka.text import Corpus, Form, Lang, Token
 
-_SHORT = 6
+_FEWEST_WORDS, _SHORT = 3, 6
 _LONGEST_CREDIT = 16
 _LONGEST_DATELINE = 9
 # How far into a sentence a pronoun still points at the sentence before.
@@ -17,7 +18,7 @@ _OPENING_WORDS = 3
 
 @dataclass(frozen=True)
 class Prose:
-    """An entry for each sentence of a corpus."""
+    """An entry for each sentence of a corpus, unless said otherwise."""
 
     words: Ints
     # Titles, datelines, captions, credits and appeals to subscribe.
@@ -28,6 +29,8 @@ class Prose:
     credits: Bools
     # The nearest sentence, this one or an earlier one, from which this one can be understood.
     anchors: Ints
+    # For each article, its title or else its first real sentence; -1 if it has no word.
+    headlines: Ints
 
 
 def judge_prose(corpus: Corpus, notices: Bools) -> Prose:
@@ -59,10 +62,15 @@ def judge_prose(corpus: Corpus, notices: Bools) -> Prose:
     furniture = ~in_body | dateline | caption | footer | aside | notices
 
     introduces = corpus.sentence_endings == ord(":")
-    quotable = ~(furniture | corpus.boilerplate | heading | introduces) & (words >= 3)
+    quotable = ~(furniture | corpus.boilerplate | heading | introduces) & (words >= _FEWEST_WORDS)
     spelled = corpus.vocabulary.form_hashes[corpus.forms[np.c_[firsts, seconds]]]
     credits = (spelled == hash_strings(["об", "этом"])).all(axis=1) & (words <= _LONGEST_CREDIT)
-    return Prose(words, furniture, quotable, credits, _anchors(corpus, furniture))
+    # A post may open with a label or a cry: «18+», «Срочно!».
+    fitness = 4.0 * ~in_body + 2 * ~furniture + ((words >= _FEWEST_WORDS) & (place <= 2))
+    fittest = best_in_groups(articles, fitness)
+    headlines = np.full(len(corpus), -1)
+    headlines[articles[fittest]] = fittest
+    return Prose(words, furniture, quotable, credits, _anchors(corpus, furniture), headlines)
 
 
 def _anchors(corpus: Corpus, furniture: Bools) -> Ints:

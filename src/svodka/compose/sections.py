@@ -1,7 +1,7 @@
 """Putting stories into sections and into order."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -57,15 +57,18 @@ class Arranger:
         ends = self.importance[stories[shown[stories]]]
         return stories[::-1] if len(ends) and ends[-1] > ends[0] else stories
 
-    def themes(self, stories: Ints, shown_count: int, fallback: str) -> list[Shelf]:
-        """Cut the thematic order of all the stories into sections named by key phrases."""
-        ordered = self.in_order(stories, "theme")
+    def themes(self, stories: Ints, shown_count: int) -> list[Shelf]:
+        """Cut the thematic order of all the stories into sections, as yet without titles."""
         count = min(_MOST_THEMES, round(math.sqrt(min(shown_count, len(stories)))))
-        runs = self._cut(ordered, count)
-        titles = key_phrases(self.material.corpus, [self.best[run] for run in runs])
-        shelves = [Shelf(title or fallback, run) for title, run in zip(titles, runs, strict=True)]
-        weights = [self.importance[run].max() for run in runs]
-        return shelves[::-1] if runs and weights[-1] > weights[0] else shelves
+        runs = self._cut(self.in_order(stories, "theme"), count)
+        if runs and self.importance[runs[-1]].max() > self.importance[runs[0]].max():
+            runs.reverse()
+        return [Shelf("", run) for run in runs]
+
+    def named(self, shelves: list[Shelf], shown: Bools, fallback: str) -> list[Shelf]:
+        """Name themes by the stories that the reader will find under them."""
+        titles = self._titles([shelf.stories[shown[shelf.stories]] for shelf in shelves])
+        return [replace(s, title=t or fallback) for s, t in zip(shelves, titles, strict=True)]
 
     def subheadings(self, stories: Ints) -> dict[int, str]:
         """The stories of a long section in thematic order that open a new run, with its name."""
@@ -73,9 +76,11 @@ class Arranger:
         if count < 2:
             return {}
         runs = self._cut(stories, count)
-        titles = key_phrases(self.material.corpus, [self.best[run] for run in runs])
-        named = zip(runs, titles, strict=True)
+        named = zip(runs, self._titles(runs), strict=True)
         return {int(run[0]): title for run, title in named if title} if len(runs) > 1 else {}
+
+    def _titles(self, runs: list[Ints]) -> list[str]:
+        return key_phrases(self.material.corpus, [self.best[run] for run in runs])
 
     def _cut(self, ordered: Ints, count: int) -> list[Ints]:
         starts = cut_into_themes(self._vectors[ordered], count)

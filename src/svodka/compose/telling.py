@@ -60,14 +60,13 @@ class Teller:
         """Tell the stories in the order of reading, which decides where background is printed."""
         corpus, groups, prose = self.material.corpus, self.material.groups, self.prose
         wording = Wording(corpus, self.material.articles)
-        openers = self._openers()
-        coverage = self._coverage(wording, openers)
+        coverage = self._coverage(wording)
         chosen = self._without_repeats(stories)
 
         # A post's first sentence is its headline, unless that had to be cut short.
         cut_short = np.array([bool(c) and c[0].headline.endswith("…") for c in coverage], bool)
         untitled = corpus.title_lengths[self.best] == 0
-        headlines = np.where(cut_short & untitled, -1, openers[self.best])
+        headlines = np.where(cut_short & untitled, -1, prose.headlines[self.best])
         eligible = chosen.copy()
         eligible[headlines[headlines >= 0]] = False
         annotations = choose_annotations(corpus, groups, prose, self.best, headlines, eligible)
@@ -89,16 +88,7 @@ class Teller:
                 text + self.notices.owed([headline, *texts[story]], title, text),
             )
 
-    def _openers(self) -> Ints:
-        """Each article's title or else its first real sentence; -1 if it has no word."""
-        corpus = self.material.corpus
-        preference = 2.0 * corpus.sentence_in_title + ~self.prose.furniture
-        firsts = best_in_groups(corpus.sentence_articles, preference)
-        openers = np.full(len(corpus), -1)
-        openers[corpus.sentence_articles[firsts]] = firsts
-        return openers
-
-    def _coverage(self, wording: Wording, openers: Ints) -> list[tuple[Coverage, ...]]:
+    def _coverage(self, wording: Wording) -> list[tuple[Coverage, ...]]:
         groups, articles = self.material.groups, self.material.articles
         untold = np.flatnonzero(~groups.told)
         is_original = groups.shown_originals[untold] == untold
@@ -108,14 +98,14 @@ class Teller:
         originals = untold[is_original]
         originals = originals[np.argsort(~np.isin(originals, self.best), kind="stable")]
         coverage: list[list[Coverage]] = [[] for _ in range(groups.count)]
-        for at, story, opener, confidence in zip(
+        for at, story, sentence, confidence in zip(
             originals.tolist(),
             groups.stories[originals].tolist(),
-            openers[originals].tolist(),
+            self.prose.headlines[originals].tolist(),
             groups.confidence[originals].tolist(),
             strict=True,
         ):
-            headline = wording.headline(at, opener)
+            headline = wording.headline(at, sentence)
             coverage[story].append(
                 Coverage(articles[at], headline, tuple(reprints.get(at, ())), confidence)
             )

@@ -20,8 +20,9 @@ _TITLE_DECORATION = re.compile(
     re.IGNORECASE,
 )
 _DATELINE = re.compile(
-    r"[^.!?]{0,50}?(?:\((?:[A-Z]{2,5}|Reuters|Рейтер|Bloomberg|Xinhua)\) ?[-—–:]* ?|/[А-Я]{3,9}/\. )"
-    r"|[A-ZА-Я]{4,}[A-ZА-Я ,.]{0,24}(?: [-—–]+|:) (?=[A-ZА-Я])"
+    r"(?:[A-ZА-Я]{3}[\w ,./]{0,45}?)?"
+    r"(?:\((?:AP|AFP|PTI|ANI|IANS|UPI|CNN|Reuters|Рейтер|Bloomberg|Xinhua)\) ?[-—–:]* ?|/[А-Я]{3,9}/\. )"
+    r"|(?:[A-Z]{5}|[A-Z]{3,} [A-Z]{3})[A-Z ,./]{0,24}(?: [-—–]+|:) (?=[A-Z])"
 )
 _CLAUSE_END = re.compile(r"[,;:]\s|\s[—–-]\s")
 _BOLD_ON, _BOLD_OFF = "\ufdd0", "\ufdd1"

@@ -1,0 +1,56 @@
+"""The main job from the command line. All news here is fictional."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import docx
+import pytest
+from digest.news import EXAMPLES, example_rows
+
+
+def test_digest_writes_every_output(cli, tmp_path):
+    result = cli(
+        "digest", EXAMPLES / "news_ru.jsonl", "-o", "d.docx", "-o", "d.html", "-o", "d.json"
+    )
+    assert "Read 60 articles" in result.stderr and not result.stdout
+    data = json.loads((tmp_path / "d.json").read_text("utf-8"))
+    stories = [story for section in data["sections"] for story in section["stories"]]
+    articles = [article for story in stories for article in story["articles"]]
+    reprints = [reprint for article in articles for reprint in article["reprints"]]
+    assert reprints
+    assert sorted(a["id"] for a in articles + reprints) == sorted(r["id"] for r in example_rows())
+    assert len(docx.Document(tmp_path / "d.docx").paragraphs) > 2 * len(stories)
+    assert "Перепечатки" in (tmp_path / "d.html").read_text("utf-8")
+
+
+def test_help_loads_no_numeric_library():
+    command = [sys.executable, "-X", "importtime", "-m", "svodka", "--help"]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
+    assert "digest" in result.stdout
+    assert not any(name in result.stderr for name in ("numpy", "scipy", "pandas", "sklearn"))
+
+
+@pytest.mark.parametrize(("output", "status"), [("missing/d.docx", 1), ("d.rtf", 2)])
+def test_a_bad_output_is_named_before_any_work(cli, tmp_path, output, status):
+    result = cli("digest", "absent.jsonl", "-o", "good.html", "-o", output, status=status)
+    assert os.path.normpath(output) in result.stderr
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_ctrl_c_leaves_the_old_file_and_nothing_else(tmp_path):
+    (tmp_path / "d.html").write_text("yesterday", "utf-8")
+    command = [sys.executable, "-m", "svodka", "digest", "-", "-o", "d.html"]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, cwd=tmp_path
+    ) as run:
+        # More than a pipe holds, so that the command is surely at work when this returns.
+        run.stdin.write((EXAMPLES / "news_ru.jsonl").read_bytes() * 5)
+        run.stdin.flush()
+        run.send_signal(signal.SIGINT)
+        errors = run.communicate()[1]
+    assert run.returncode == 1 and b"Traceback" not in errors
+    assert [(p.name, p.read_text("utf-8")) for p in tmp_path.iterdir()] == [("d.html", "yesterday")]
