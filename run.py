@@ -1,4 +1,4 @@
-"""Run Svodka from a clone with nothing but Python: `python run.py ARGUMENTS` or `python run.py test`.
+"""Run Svodka from a clone with only Python: `python run.py ARGUMENTS` or `python run.py test`.
 
 The first call makes the environment .venv and installs what is needed into it.
 """

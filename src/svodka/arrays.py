@@ -19,7 +19,7 @@ _BASE = 0x9E3779B97F4A7C15
 _BASE_INVERSE = pow(_BASE, -1, 2**64)
 
 
-def starts_of(lengths: Ints | Sequence[int]) -> Ints:
+def starts_of(lengths: Ints | Bools | Sequence[int]) -> Ints:
     starts = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=starts[1:])
     return starts
@@ -38,7 +38,7 @@ def ranges(begins: Ints, ends: Ints) -> Ints:
 
 
 def range_sums(values: Ints | Bools, begins: Ints, ends: Ints) -> Ints:
-    totals = starts_of(values)  # type: ignore[arg-type]
+    totals = starts_of(values)
     return totals[ends] - totals[begins]
 
 

@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 import svodka
 
+LIGHTHOUSE = {"name": "маяк", "aliases": ["@mayak"]}
+
 
 def ids(digest):
     return sorted(article.id for story in digest.stories for article in story.articles)
@@ -107,11 +109,16 @@ def test_stray_dates_do_not_stretch_the_period():
         ({"source": "РИА Новости"}, {"url": "https://t.me/rian_ru/1"}, [], 1),
         ({"url": "https://www.a.example/1"}, {"url": "https://sport.a.example/2"}, [], 1),
         ({"source": "Маяк", "url": "https://a.example/1"}, {"source": "a.example"}, [], 1),
-        ({"source": "Маяк"}, {"url": "https://t.me/s/mayak/7"}, [{"name": "маяк", "aliases": ["@mayak"]}], 1),
+        ({"source": "Маяк"}, {"url": "https://t.me/s/mayak/7"}, [LIGHTHOUSE], 1),
         ({"url": "https://t.me/one/1"}, {"url": "https://t.me/two/1"}, [], 2),
-        ({"source": "Маяк", "url": "https://a.example/1"}, {"source": "Волна", "url": "https://a.example/2"}, [], 2),
+        (
+            {"source": "Маяк", "url": "https://a.example/1"},
+            {"source": "Волна", "url": "https://a.example/2"},
+            [],
+            2,
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_site_its_name_and_its_channel_are_one_outlet(first, second, outlets, count):
     articles = [FIRE[0] | {"source": None} | first, FIRE[1] | {"source": None} | second]
     assert story_of(svodka.digest(articles, outlets=outlets), "first").outlets == count
@@ -127,16 +134,23 @@ def test_weights_from_a_file_raise_a_story(tmp_path):
 
 @pytest.mark.parametrize(
     "options",
-    [{"order": "size"}, {"top": 0}, {"since": "скоро"}, {"query": "(нефть"}, {"colour": "red"},
-     {"outlets": [{"name": "Маяк", "weight": "много"}]}, {"since": "2026-02-01", "until": "2026-01-01"}],
-)  # fmt: skip
+    [
+        {"order": "size"},
+        {"top": 0},
+        {"since": "скоро"},
+        {"query": "(нефть"},
+        {"colour": "red"},
+        {"outlets": [{"name": "Маяк", "weight": "много"}]},
+        {"since": "2026-02-01", "until": "2026-01-01"},
+    ],
+)
 def test_a_wrong_call_is_a_usage_error(options):
     with pytest.raises(svodka.UsageError):
         svodka.digest(FIRE, **options)
 
 
 WORDS = st.sampled_from(
-    "Мост Он открыт. 5 «да. (иноагент) * \n **a** <p> Фото: the ! 😀".split(" ")
+    ["Мост", "Он", "открыт.", "«да.", "(иноагент)", "**a**", "<p>", "Фото:", *"5*\n!😀"]
 )
 TEXTS = st.lists(WORDS, max_size=25).map(" ".join)
 

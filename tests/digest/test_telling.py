@@ -91,11 +91,23 @@ def test_a_legal_notice_follows_the_name_into_every_annotation(name, ending):
     )
     digest = svodka.digest(
         [
-            {"id": "marked", "title": "Вымыслов прочёл лекцию", "text": f"{lead} Лекцию прочёл {name}.{ending}"},
-            {"id": "bare", "title": "Вышел сборник задач", "text": "Задачи по химии собрал Игнат Вымыслов. Тираж невелик, всего сто книг."},
-            {"id": "namesake", "title": "Вратарь отбил пенальти", "text": "Ворота защищал Пётр Вымыслов. Матч кончился вничью."},
+            {
+                "id": "marked",
+                "title": "Вымыслов прочёл лекцию",
+                "text": f"{lead} Лекцию прочёл {name}.{ending}",
+            },
+            {
+                "id": "bare",
+                "title": "Вышел сборник задач",
+                "text": "Задачи по химии собрал Игнат Вымыслов. Тираж невелик, всего сто книг.",
+            },
+            {
+                "id": "namesake",
+                "title": "Вратарь отбил пенальти",
+                "text": "Ворота защищал Пётр Вымыслов. Матч кончился вничью.",
+            },
         ]
-    )  # fmt: skip
+    )
     assert said(story_of(digest, "marked").annotation).count("иноагент") == 1
     assert said(story_of(digest, "bare").annotation).count("иноагент") == 1
     assert "иноагент" not in said(story_of(digest, "namesake").annotation)

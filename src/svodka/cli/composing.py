@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 def _top(context: click.Context, _: click.Parameter, value: str | None) -> int | str | None:
     if value is None or value.lower() == "all":
         return value and "all"
-    return click.IntRange(1).convert(value, _, context)
+    if not value.isdecimal():
+        raise click.BadParameter(f"{value!r} is neither a number nor 'all'")
+    return int(value)
 
 
 def _one_of(*choices: str) -> click.Choice[str]:
@@ -43,7 +45,7 @@ def digest_options(command: Command) -> Command:
         click.option(
             "--detail",
             type=_one_of("headlines", "brief", "full"),
-            help="Under each headline: nothing, an annotation or the merged text.  [default: brief]",
+            help="Under a headline: nothing, an annotation or the merged text.  [default: brief]",
         ),
         click.option(
             "--order",

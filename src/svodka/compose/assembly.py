@@ -15,7 +15,7 @@ from svodka.compose.sections import Arranger, Shelf
 from svodka.compose.settings import Settings
 from svodka.compose.significance import find_significance
 from svodka.compose.telling import Teller
-from svodka.model import Article, Digest, Language, Section, Story
+from svodka.model import Article, Digest, Language, Reason, Section, Story
 from svodka.stages.rubrics import RubricSet, file_articles, general_rubrics
 from svodka.text import main_language
 from svodka.workers import SERIAL, Workers
@@ -132,7 +132,8 @@ def _with_counts(digest: Digest, material: Material, placed: Ints, has_news: Boo
     groups, zone = material.groups, digest.timezone
     held = ~groups.told & np.isin(groups.stories, placed)
     stale = ~groups.told & ~has_news[groups.stories]
-    left_out = material.left_out | {
+    left_out: dict[Reason, int] = {
+        **material.left_out,
         "nothing_new": int(stale.sum()),
         "no_rubric": int((~groups.told & ~held & ~stale).sum()),
     }

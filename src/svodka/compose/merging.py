@@ -52,10 +52,8 @@ def merge_texts(corpus: Corpus, groups: Groups, prose: Prose, best: Ints) -> Boo
         chosen[with_anchors(np.flatnonzero(chosen), prose)] = True
     unknown &= (facts.mentions.T @ chosen.astype(np.float32)) == 0
 
-    def story_words(sentences: Bools) -> Floats:
-        return np.bincount(stories, prose.words * sentences, groups.count)
-
-    room = _LENGTH_SHARE * story_words(usable & ~told) - story_words(chosen)
+    allowance = prose.words * (_LENGTH_SHARE * (usable & ~told) - chosen)
+    room = np.bincount(stories, allowance, groups.count).astype(float)
     room[np.bincount(groups.stories, ~groups.told) <= _SMALL_STORY] = _SMALL_STORY_WORDS
     near_anchor = np.arange(len(usable)) - prose.anchors <= _LONGEST_CHAIN
     candidates = np.flatnonzero(usable & ~told & ~chosen & near_anchor)

@@ -43,7 +43,7 @@ class Notice:
 
 
 class Notices:
-    """Within a story a surname is enough to bring its notice; across stories, only the full name."""
+    """Within a story a surname brings its notice; across stories, only the full name does."""
 
     def __init__(
         self, corpus: Corpus, articles: Sequence[Article], groups: Groups, names: Names
@@ -99,10 +99,12 @@ class Notices:
             for mention in self._mentions(first, sentence):
                 if self._stars_after(mention, article) == stars[0]:
                     yield mention, notice
-        elif sentence >= end - 2 and sentence > first + 1 and own:
+        elif own and sentence >= max(end - 2, first + 2) and self._opens(own[0], sentence):
             # A closing line in the outlet's own voice: «Иван Петров признан иностранным агентом».
-            if self._names.begins[own[0]] - corpus.sentence_starts[sentence] <= 2:
-                yield own[0], notice
+            yield own[0], notice
+
+    def _opens(self, mention: int, sentence: int) -> bool:
+        return bool(self._names.begins[mention] - self._corpus.sentence_starts[sentence] <= 2)
 
     def _spread(self, links: list[tuple[int, Notice]]) -> None:
         if not links:

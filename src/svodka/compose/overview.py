@@ -35,7 +35,7 @@ def _timeline(times: Floats, zone: tzinfo) -> tuple[tuple[datetime, int], ...]:
         return ()
     # Dates without a time are whole days apart, and hours would draw them as a comb.
     shortest = 24 if (np.diff(np.unique(times)) >= 23 * 3600).all() else 1
-    hours = max(np.ptp(times) / 3600 / _MOST_STEPS, shortest)
+    hours = max(float(np.ptp(times)) / 3600 / _MOST_STEPS, shortest)
     step = timedelta(hours=next((h for h in _STEP_HOURS if h >= hours), 24 * 3650))
     first = datetime.fromtimestamp(times.min(), zone)
     edges = [first.replace(hour=0, minute=0, second=0, microsecond=0)]

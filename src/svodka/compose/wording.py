@@ -15,13 +15,13 @@ LONGEST_HEADLINE = 160
 # A "sentence" longer than this is a text without punctuation.
 _LONGEST_QUOTE = 900
 
+_MEDIA = "фото|видео|карта|инфографика|photos?|video"
 _TITLE_DECORATION = re.compile(
-    r"(?:\s?[(\[](?:фото|видео|карта|инфографика|photos?|video)[\w ,+]{0,20}[)\]]|[.:] ?(?:фото|видео)(?:, ?видео)?)$",
-    re.IGNORECASE,
+    rf"(?:\s?[(\[](?:{_MEDIA})[\w ,+]{{0,20}}[)\]]|\. ?(?:{_MEDIA})(?:, ?видео)?)$", re.IGNORECASE
 )
+_AGENCIES = "AP|AFP|PTI|ANI|IANS|UPI|CNN|Reuters|Рейтер|Bloomberg|Xinhua"
 _DATELINE = re.compile(
-    r"(?:[A-ZА-Я]{3}[\w ,./]{0,45}?)?"
-    r"(?:\((?:AP|AFP|PTI|ANI|IANS|UPI|CNN|Reuters|Рейтер|Bloomberg|Xinhua)\) ?[-—–:]* ?|/[А-Я]{3,9}/\. )"
+    rf"(?:[A-ZА-Я]{{3}}[\w ,./]{{0,45}}?)?(?:\((?:{_AGENCIES})\) ?[-—–:]* ?|/[А-Я]{{3,9}}/\. )"
     r"|(?:[A-Z]{5}|[A-Z]{3,} [A-Z]{3})[A-Z ,./]{0,24}(?: [-—–]+|:) (?=[A-Z])"
 )
 _CLAUSE_END = re.compile(r"[,;:]\s|\s[—–-]\s")
@@ -60,7 +60,7 @@ class Wording:
 
     def annotation(self, sentences: list[int], bold: Ints | None = None) -> tuple[Passage, ...]:
         """Paragraphs that read on as one text; `bold` are tokens, in ascending order."""
-        passages = []
+        passages: list[Passage] = []
         for first, last in self._runs(sentences):
             text = readable(self._masked(first, last, bold))
             if not passages and (dateline := _DATELINE.match(text)):

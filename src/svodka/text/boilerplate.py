@@ -13,7 +13,9 @@ if TYPE_CHECKING:
 _ARTICLES = 3
 # Without a source's name the repeats may be different outlets quoting one statement.
 _ARTICLES_WITHOUT_SOURCE = 8
-# More repeated words than this, if they are also most of the article, make it a copy instead.
+# If what an article repeats is most of it, and is more than one statement or longer than any
+# notice, the article is a copy instead.
+_STATEMENT_WORDS = 7
 _LONGEST_NOTICE = 60
 
 
@@ -33,7 +35,9 @@ def find_boilerplate(corpus: "Corpus") -> Bools:
     np.add.at(own_text, articles[~repeated], corpus.sentence_hashes[~repeated])
     repeated_words = segment_sums(lengths * repeated, starts)
     own_words = segment_sums(lengths * (in_body & ~repeated), starts)
-    is_copy = (own_words == 0) | (repeated_words > np.maximum(own_words, _LONGEST_NOTICE))
+    statements = segment_sums(repeated & (lengths >= _STATEMENT_WORDS), starts)
+    is_long = (statements > 1) | (repeated_words > _LONGEST_NOTICE)
+    is_copy = (own_words == 0) | (is_long & (repeated_words > own_words))
     witnesses = repeated & ~is_copy[articles]
     different = _count_distinct(passages[witnesses], own_text[articles[witnesses]], len(passages))
     return repeated & (different[passages] >= needed)

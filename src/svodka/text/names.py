@@ -6,12 +6,12 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from svodka.arrays import Hashes, Ints, hash_ranges, segment_sums
+from svodka.arrays import Hashes, Ints, hash_ranges, segment_sums, starts_of
 from svodka.text.base_forms import nominative
 from svodka.text.corpus import Corpus
 from svodka.text.flags import Form, Lang, Token
 
-# In a sentence with this share of capitalised words, as in an English headline, a capital is no sign.
+# With this share of capitalised words in a sentence, as in a headline, a capital is no sign.
 _SHOUTED_SHARE = 0.8
 _SHOUTED_WORDS = 4
 
@@ -43,9 +43,9 @@ def find_names(corpus: Corpus) -> Names:
     is_name, is_start = corpus.has(Token.NAME), corpus.has(Token.NAME_START)
     begins = np.flatnonzero(is_start)
     ends = np.flatnonzero(is_name & ~np.append((is_name & ~is_start)[1:], False)) + 1
-    places = np.cumsum(is_name)
+    places = starts_of(is_name)
     words = corpus.vocabulary.term_hashes[corpus.terms[is_name]]
-    return Names(corpus, begins, ends, hash_ranges(words, places[begins] - 1, places[ends - 1]))
+    return Names(corpus, begins, ends, hash_ranges(words, places[begins], places[ends]))
 
 
 def name_flags(corpus: Corpus) -> NDArray[np.uint8]:
