@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Unpack
 
 from svodka.api.options import Inputs, Options, workers_for
@@ -23,7 +24,7 @@ def read(inputs: Inputs, **options: Unpack[Options]) -> Rows[Article]:
     """
     reading = reading_for(options)
     origins, articles = [], []
-    with _collector_paused():
+    with _collector_slowed():
         for origin, article in stream_articles(inputs, reading):
             origins.append(origin)
             articles.append(article)
@@ -50,11 +51,17 @@ def reading_for(options: Options) -> Reading:
 def stream_articles(inputs: Inputs, reading: Reading) -> Iterator[Found]:
     """Each article with its file's name, as it is read; ids may still be missing or repeated."""
 
-    def fetch(urls: list[str]) -> list[Article]:
-        from svodka.collect import collect_articles
+    def fetch(addresses: list[str | Path]) -> list[Article]:
+        from svodka.collect import Source, collect_articles, read_opml
+
+        sources: list[Source] = []
+        for address in addresses:
+            is_list = isinstance(address, Path)
+            sources += read_opml(Path(address)) if is_list else [Source(str(address))]
+            reading.inputs.append(str(address) if is_list else sources[-1].label)
 
         return collect_articles(
-            urls, zone=reading.zone, report=reading.report, workers=reading.workers
+            sources, zone=reading.zone, report=reading.report, workers=reading.workers
         )
 
     return stream(inputs, reading, fetch)
@@ -70,12 +77,11 @@ def _nothing_found(reading: Reading) -> str:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def _collector_slowed() -> Iterator[None]:
     """Articles make no cycles, yet the collector would go over them all again and again."""
-    was_on = gc.isenabled()
-    gc.disable()
+    thresholds = gc.get_threshold()
+    gc.set_threshold(50_000, 100, 100)
     try:
         yield
     finally:
-        if was_on:
-            gc.enable()
+        gc.set_threshold(*thresholds)

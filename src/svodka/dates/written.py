@@ -26,7 +26,7 @@ _DAY = re.compile(
     | (?P<m4>{_MONTH})[-\ ./]*(?P<d4>\d\d?)(?![\d:]){_ORDINAL}
       (?:[-\ ./,']+(?P<y4>{_YEAR}|\d\d(?=,?\ \d\d?:|$)))?
     | (?P<named>{_any_of(DAYS_AGO)})
-    | (?:(?P<count>\d{{1,3}})\ ?)?(?P<unit>{_any_of(UNIT_SECONDS)})\.?\ (?:назад|ago)\b
+    | (?:(?P<count>\d{{1,3}})\ ?|an?\ )?(?P<unit>{_any_of(UNIT_SECONDS)})\.?\ (?:назад|ago)\b
     | (?P<just>только\ что|just\ now)
     )""",
     re.VERBOSE,

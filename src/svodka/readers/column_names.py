@@ -38,5 +38,8 @@ LAST_RESORTS = {
         opening text, excerpt, краткое содержание, краткое описание""",
 }
 
+# The keys under which an object that has a title of its own may hold a list of articles.
+COLLECTIONS = ("articles", "items", "news", "data", "results", "posts", "entries", "documents")
+
 # What the last row of a report begins with.
 TOTALS = ("итого", "всего", "total")

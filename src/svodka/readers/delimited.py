@@ -71,7 +71,7 @@ def _rows(
     width = len(layout.names)
     is_ours = layout.names[0] == "id"
     after_break = False
-    for cells in _records(lines, separator):
+    for cells in _records(lines, separator, is_spaced=width > 1):
         number += 1
         if cells is not None and len(cells) != width:
             if not "".join(cells).strip():
@@ -104,7 +104,7 @@ def _fitted(
     return cells[:width] + [""] * (width - len(cells))
 
 
-def _records(lines: Iterator[str], separator: str) -> Iterator[list[str] | None]:
+def _records(lines: Iterator[str], separator: str, is_spaced: bool) -> Iterator[list[str] | None]:
     """Each record's fields, or None for a broken one, which costs its first line only."""
     taken: list[str] = []
     again: list[str] = []
@@ -119,9 +119,10 @@ def _records(lines: Iterator[str], separator: str) -> Iterator[list[str] | None]
 
     while True:
         try:
-            for cells in csv.reader(feed(), delimiter=separator, strict=True):
-                if len(taken) == 1 and ' "' in taken[0] and _has_spaced_quote(cells):
-                    cells = _split_by_eye(taken[0], separator) or cells
+            reader = csv.reader(
+                feed(), delimiter=separator, skipinitialspace=is_spaced, strict=True
+            )
+            for cells in reader:
                 taken.clear()
                 yield cells
             return
@@ -130,10 +131,6 @@ def _records(lines: Iterator[str], separator: str) -> Iterator[list[str] | None]
             taken.clear()
             again.extend(reversed(others))
             yield _split_by_eye(first, separator)
-
-
-def _has_spaced_quote(cells: list[str]) -> bool:
-    return any(cell.startswith(' "') for cell in cells)
 
 
 def _split_by_eye(line: str, separator: str) -> list[str] | None:

@@ -31,7 +31,6 @@ _SUFFIXES = {
 _BY_SUFFIX = {suffix: reader for reader, names in _SUFFIXES.items() for suffix in names.split()}
 _SPREADSHEETS = (".xls", ".xlsx", ".xlsm", ".xlsb", ".ods")
 _SIGNED = (".docx", ".pdf", ".parquet", ".warc", ".zip", *_SPREADSHEETS)
-SUFFIXES = {*_BY_SUFFIX, *_SIGNED, ".gz", ".zst", ".xz", ".bz2", ".tar", ".tgz", ".opml", ".doc"}
 _JSON = re.compile(rb'\s*(?:\{\s*["}]|\[\s*(?:[{\[\]]|"[^\n]*"\s*[,\]]))')
 _ROOT = re.compile(
     rb"(?is)(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>)*+<([\w:]+)"

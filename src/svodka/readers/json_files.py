@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import orjson
 
 from svodka.model import Article
+from svodka.readers.column_names import COLLECTIONS
 from svodka.readers.columns import find_fields, holds_articles
 from svodka.readers.context import BROKEN_ROW, Reading
 from svodka.readers.records import Row, Table
@@ -16,17 +17,24 @@ if TYPE_CHECKING:
     from svodka.readers.entries import Entry
 
 _TWO_LINES = re.compile(rb'\}[ \t,]*[\r\n]+\s*\{ ?"')
-_PRETTY = re.compile(rb"\s*(?:\[|\{\s*[\r\n])")
+_PRETTY = re.compile(rb"\[|\{\s*(?:\r|$)|.*[\[{]\s*$")
+_NESTED = re.compile(rb'\{ ?"[^"]*": ?[\[{]')
 _WRAPPER_DEPTH = 4
 
 
 def read(source: Source, reading: Reading) -> Iterator["Article | Entry"]:
-    by_line = source.suffix in (".jsonl", ".ndjson") or _TWO_LINES.search(source.head)
-    first_line = source.head.lstrip().partition(b"\n")[0].rstrip()
-    if by_line and not _PRETTY.match(source.head) and not first_line.endswith(b"["):
+    if _is_by_line(source):
         table = Table(source.name, reading, "line")
         return table.articles(_lines(source, table))
     return _read_document(source, reading)
+
+
+def _is_by_line(source: Source) -> bool:
+    """The content decides, since each kind is often saved under the other's suffix."""
+    first_line, _, rest = source.head.strip().partition(b"\n")
+    if _PRETTY.match(first_line) or (not rest and _NESTED.match(first_line)):
+        return False
+    return source.suffix in (".jsonl", ".ndjson") or bool(_TWO_LINES.search(source.head))
 
 
 def _lines(source: Source, table: Table) -> Iterator[Row]:
@@ -46,7 +54,7 @@ def _lines(source: Source, table: Table) -> Iterator[Row]:
 
                 decoded = decoded or lenient_lines(lines)
                 value = parse_leniently(decoded[position], table, number + position + 1)
-            if type(value) is dict and (row := table.row(number + position + 1, value))[1].usable:
+            if type(value) is dict and (row := table.row(number + position + 1, value))[1].is_plain:
                 yield row
             elif value is not None:
                 yield from rows_in(value, number + position + 1, table)
@@ -110,15 +118,16 @@ def _records(value: Any, reading: Reading, depth: int) -> list[Any]:
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         rows = (row for row in value["data"] if isinstance(row, list))
         return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in rows]
-    if "text" in fields and "status" not in value:
-        return [value]
-    # A titled object is a collection only if it has a list of articles under a telling name.
-    titled = holds_articles(fields)
-    if titled and len(fields) > 2:
-        return [value]
-    keys = ("articles", "items", "news", "data", "results", "posts") if titled else value
-    held = [record for key in keys for record in _records(value.get(key), reading, depth + 1)]
-    return held or ([value] if titled else [])
+    if not holds_articles(fields):
+        return [record for item in value.values() for record in _records(item, reading, depth + 1)]
+    # With a title or a message of its own, an object may be an article or the head of a list.
+    lists = [value[key] for key in COLLECTIONS if isinstance(value.get(key), list)]
+    is_article = len(fields) > 2 or "text" in value
+    return (
+        [value]
+        if is_article
+        else [r for items in lists for r in _records(items, reading, depth + 1)] or [value]
+    )
 
 
 def _from_columns(value: dict[str, Any]) -> list[dict[str, Any]]:

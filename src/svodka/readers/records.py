@@ -10,7 +10,7 @@ from typing import Any
 
 from svodka.dates import parse_date
 from svodka.model import Article
-from svodka.readers.column_names import TOTALS
+from svodka.readers.column_names import COLLECTIONS, TOTALS
 from svodka.readers.columns import find_fields, holds_articles, name_key, no_header
 from svodka.readers.context import BROKEN_ROW, Reading
 from svodka.readers.limits import PastLimit
@@ -31,6 +31,7 @@ class Layout:
         self.names = _distinct_names(header)
         self.fields = fields = find_fields(header, reading.columns)
         self.usable = holds_articles(fields)
+        self.is_plain = self.usable and set(self.names).isdisjoint(COLLECTIONS)
         best = [fields.get(field, [-1])[0] for field in (*OWN_COLUMNS, "time")]
         self.pick = itemgetter(*best)
         self.carried = [(name, at) for at, name in enumerate(self.names) if at not in best]

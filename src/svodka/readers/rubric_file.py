@@ -10,9 +10,9 @@ from typing import Any
 from svodka.decoding import decode
 from svodka.errors import InputError, UsageError
 from svodka.query import And, Not, Or, Query, QueryError, parse, parse_term
+from svodka.readers.toml_tables import is_list_of, known_keys, parse_toml, read_toml
 from svodka.stages.rubrics.rubric import Rubric, RubricSet, name_key
 
-MAX_BYTES = 5 * 2**20
 MAX_RUBRICS = 5000
 MAX_LEVELS = 5
 
@@ -23,33 +23,15 @@ _EXAMPLE = """write\n  [[rubric]]\n  name = "Энергетика"\n  query = '�
 
 
 def read_rubric_file(path: Path) -> RubricSet:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror or error}") from error
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{path}: a rubric file may have at most {MAX_BYTES // 2**20} MiB")
-    return parse_rubric_file(decode(data), str(path))
+    return rubrics_from_table(read_toml(path), str(path))
 
 
 def parse_rubric_file(text: str, place: str = "rubrics.toml") -> RubricSet:
-    # Text pasted from a document has spaces and line ends that TOML does not allow.
-    text = re.sub(r"\r+\n?", "\n", text.replace("\u00a0", " "))
-    try:
-        table = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise UsageError(
-            f"{place}: not valid TOML: {error}\nHint: put names and queries in straight quotes, "
-            f"and a query that has a phrase in single ones; {_EXAMPLE}"
-        ) from error
-    except RecursionError as error:
-        raise UsageError(f"{place}: brackets are nested too deeply") from error
-    return rubrics_from_table(table, place)
+    return rubrics_from_table(parse_toml(text, place), place)
 
 
 def rubrics_from_table(table: Mapping[str, Any], place: str) -> RubricSet:
-    table = _known_keys(table, _FILE_KEYS, place)
+    table = known_keys(table, _FILE_KEYS, place)
     unmatched = str(table.get("unmatched", "last")).strip().lower()
     if unmatched not in _KEEP_UNMATCHED:
         raise UsageError(f'{place}: unmatched is "last" or "omit", not {unmatched!r}')
@@ -60,14 +42,16 @@ def rubrics_from_table(table: Mapping[str, Any], place: str) -> RubricSet:
 
 def _add_rubrics(rubrics: list[Rubric], entries: Any, parent: int, place: str) -> None:
     entries = [entries] if isinstance(entries, Mapping) else entries
-    if not _is_list_of(entries, Mapping):
+    if not is_list_of(entries, Mapping):
         raise UsageError(f"{place}: each rubric is a table; {_EXAMPLE}")
     level = rubrics[parent].level + 1 if parent >= 0 else 1
     taken = set()
     for number, entry in enumerate(entries, 1):
         if level > MAX_LEVELS or len(rubrics) >= MAX_RUBRICS:
             raise UsageError(f"{place}: at most {MAX_RUBRICS:,} rubrics on {MAX_LEVELS} levels")
-        entry = _known_keys(entry, _RUBRIC_KEYS, f"{place}, rubric {number}")
+        if "unmatched" in entry:
+            raise UsageError(f"{place}: unmatched belongs at the top, above the first [[rubric]]")
+        entry = known_keys(entry, _RUBRIC_KEYS, f"{place}, rubric {number}")
         name = " ".join(str(entry["name"]).split()) if "name" in entry else ""
         if not name:
             raise UsageError(f"{place}, rubric {number}: it has no name; {_EXAMPLE}")
@@ -95,7 +79,7 @@ def _query(entry: Mapping[str, Any], place: str) -> Query | None:
 def _terms(entry: Mapping[str, Any], key: str, place: str) -> list[Query]:
     items = entry.get(key, [])
     items = [items] if isinstance(items, str) else items
-    if not _is_list_of(items, str):
+    if not is_list_of(items, str):
         raise UsageError(f'{place}: {key} is a list of words or phrases, as in ["нефть", "газ"]')
     # People also type a whole list into one string.
     terms = [term for item in items for term in re.split(r"[;\n]|,(?!\d)|(?<!\d),", item)]
@@ -107,24 +91,3 @@ def _parsed(parser: Callable[[str], Query], text: str, place: str) -> Query:
         return parser(text)
     except QueryError as error:
         raise UsageError(f"{place}: {error}") from error
-
-
-def _is_list_of(items: Any, kind: type) -> bool:
-    return isinstance(items, list | tuple) and all(isinstance(item, kind) for item in items)
-
-
-def _known_keys(table: Mapping[str, Any], known: Sequence[str], place: str) -> dict[str, Any]:
-    """The table with its keys in lower case. A misspelt key would silently change the result."""
-    folded: dict[str, Any] = {}
-    for written, value in table.items():
-        key = str(written).strip().lower()
-        if key in folded:
-            raise UsageError(f"{place}: {key} is written in two ways; use lower case throughout")
-        if key in _FILE_KEYS and key not in known:
-            raise UsageError(f"{place}: {key} belongs at the top, above the first [[rubric]]")
-        if key not in known:
-            close = difflib.get_close_matches(key, known, n=1)
-            hint = f"did you mean {close[0]}?" if close else f"the keys here are {', '.join(known)}"
-            raise UsageError(f"{place}: unknown key {written!r}; {hint}")
-        folded[key] = value
-    return folded

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from svodka.errors import InputError
 from svodka.model import Article
+from svodka.readers.arguments import is_url
 from svodka.readers.context import Reading
 from svodka.readers.formats import read_source
-from svodka.readers.inputs import GIVEN, each_input, given_articles, is_frame, is_url
+from svodka.readers.inputs import GIVEN, each_input, given_articles, is_frame
 from svodka.readers.limits import Unreadable
 from svodka.readers.saved_pages import PageQueue, SavedPage, article_of
 from svodka.readers.sources import walk
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
 
 # An article, after the name of the file that it came from.
 Found = tuple[str, Article]
-Fetch = Callable[[list[str]], Iterable[Article]]
+# Collects from addresses, and from those that OPML files list.
+Fetch = Callable[[list[str | Path]], Iterable[Article]]
 
 _PROGRESS_STEP = 2000
 
@@ -51,7 +53,7 @@ class _Stream:
         self.entries: list[tuple[str, Entry]] = []
 
     def of(self, inputs: Any, fetch: Fetch) -> Iterator[Found]:
-        urls: list[str] = []
+        urls: list[str | Path] = []
         for kind, items in groupby(enumerate(each_input(inputs), 1), key=lambda n: _kind(n[1])):
             if kind == "url":
                 urls.extend(url for _, url in items)
@@ -66,7 +68,6 @@ class _Stream:
         yield from self._articles_among(self.pages.drain())
         yield from self._latest_entries()
         if urls:
-            self.reading.inputs += urls
             yield from (("web", article) for article in fetch(urls))
 
     def _in_path(self, path: Path | str) -> Iterator[Found]:
@@ -117,6 +118,8 @@ class _Stream:
 def _kind(item: Any) -> str:
     if is_frame(item):
         return "frame"
+    if isinstance(item, Path) and item.suffix.lower() == ".opml":
+        return "url"
     if isinstance(item, Path) or item == "-":
         return "path"
-    return "url" if is_url(item) else "article"
+    return "url" if isinstance(item, str) and is_url(item) else "article"

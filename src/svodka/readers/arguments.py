@@ -1,0 +1,34 @@
+"""Telling what a string means: an address, a file or an article's text."""
+
+import os
+import re
+from pathlib import Path
+
+_URL = re.compile(r"https?://\S+|t\.me/[\w/]+", re.IGNORECASE)
+_PATH_START = re.compile(r"\.{0,2}[/\\]\S|~[/\\]|[A-Za-z]:[/\\]|\S+[/\\]$")
+_DATA_SUFFIX = re.compile(
+    r"\.(?:jsonl?|ndjson|[ct]sv|xls[xmb]?|ods|parquet|xml|rss|atom|rdf|opml|x?html?|warc"
+    r"|txt|md|markdown|docx?|pdf|eml|mbox|zip|t?gz|zst|xz|bz2|tar)$",
+    re.IGNORECASE,
+)
+_LONGEST_PATH = 1024
+
+
+def is_url(text: str) -> bool:
+    return bool(_URL.fullmatch(text))
+
+
+def as_argument(text: str) -> Path | str:
+    """On the command line, whatever is not an address or `-` is a path."""
+    if text == "-" or is_url(text):
+        return text
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises for an unknown user)
+
+
+def path_or_text(text: str) -> Path | str:
+    """In Python, a string is a path if there is such a file, or if it plainly looks like one."""
+    if len(text) > _LONGEST_PATH or "\n" in text or "://" in text or text.strip() in ("/", "\\"):
+        return text
+    exists = os.path.exists(text)  # noqa: PTH110 (Path's raises for a long name)
+    is_path = exists or _PATH_START.match(text) or _DATA_SUFFIX.search(text)
+    return as_argument(text) if is_path else text
