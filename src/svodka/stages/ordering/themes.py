@@ -45,6 +45,12 @@ def _gains(vectors: csr_array) -> Floats:
 
     The cosines of unit rows with their centre add up to the length of their sum.
     """
+    heads, tails = (np.sqrt(np.abs(squares)) for squares in squared_sums(vectors))
+    return heads[:-1] + tails[1:] - heads[-1]
+
+
+def squared_sums(vectors: csr_array) -> tuple[Floats, Floats]:
+    """For each row, the squared length of the sum of the rows up to it, and of those from it on."""
     columns = vectors.tocsc()
     values = columns.data.astype(np.float64)
     totals = np.concatenate([[0], np.cumsum(values)])
@@ -55,6 +61,4 @@ def _gains(vectors: csr_array) -> Floats:
     def growth(others: Floats) -> Floats:
         return np.bincount(columns.indices, values * (values + 2 * others), vectors.shape[0])
 
-    heads = np.sqrt(np.abs(np.cumsum(growth(above))))
-    tails = np.sqrt(np.abs(np.cumsum(growth(below)[::-1])))[::-1]
-    return heads[:-1] + tails[1:] - heads[-1]
+    return np.cumsum(growth(above)), np.cumsum(growth(below)[::-1])[::-1]

@@ -1,0 +1,47 @@
+"""The commands `order`, `evaluate order` and `map`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import svodka
+from svodka.cli.app import app, evaluate
+from svodka.cli.common import reads_input, show, writes_rows
+
+_OTHER_METHODS = "nn, 2opt, 2opt-tail, ppp, ga, hier, rank, som, projection"
+
+_similarity = click.option(
+    "--similarity",
+    default="tfidf",
+    show_default=True,
+    metavar="NAME",
+    help="tfidf, kgram or kgram+tfidf.",
+)
+
+
+@app.command()
+@click.option("--method", default="default", metavar="NAME", help=f"default, {_OTHER_METHODS}.")
+@_similarity
+@reads_input
+@writes_rows
+def order(inputs: tuple[str, ...], output: Path | None, **options: Any) -> None:
+    """Put texts in thematic order: each theme together, related themes side by side."""
+    show(svodka.order(inputs, **options), output)
+
+
+@evaluate.command("order")
+@click.option(
+    "--method",
+    multiple=True,
+    default=["default"],
+    metavar="NAME",
+    help=f"default, {_OTHER_METHODS}; input (the order given) or shuffle. Repeat it to compare.",
+)
+@_similarity
+@click.option("--label", metavar="COLUMN", help="The true themes.  [default: rubric, else story]")
+@reads_input
+@writes_rows
+def evaluate_order(inputs: tuple[str, ...], output: Path | None, **options: Any) -> None:
+    """Score an order: normalised variance, neighbours with one label, C_TSP and C_PPP."""
+    show(svodka.evaluate("order", inputs, **options), output)
