@@ -59,6 +59,10 @@ class Collector:
                 self._store(found)
         return results
 
+    def prune(self):
+        self.articles.clear()
+        self.marks.clear()
+
     @property
     def titles(self):
         return sorted(article.title for article in self.articles.values())

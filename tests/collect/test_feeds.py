@@ -30,7 +30,7 @@ def test_only_what_is_new_comes_back(serve, collector):
     first = collector.poll(site.url("/rss"))
     assert (first.title, len(first.found)) == ("Вестник Заречья", 2)
     site.routes["/rss"] = numbered(3, 2, 1)
-    collector.articles.clear(), collector.marks.clear()
+    collector.prune()
     second = collector.poll(site.url("/rss"))
     assert [found.article.title for found in second.found] == ["Новость 3"]
     assert not second.overflowed
@@ -109,8 +109,6 @@ def test_an_edited_headline_with_a_new_slug_and_guid(serve, collector, published
     text = f"{BRIDGE} {SCHOOL}"
     before = rss(item("Мост откроют", "/most-otkroyut", text=text, guid="a", published=MORNING))
     after = rss(item("Мост открыт", "/most-otkryt", text=text, guid="b", published=published))
-    versions(serve, collector, before)
-    collector.articles.clear(), collector.marks.clear()
     assert versions(serve, collector, before, after) == ["Мост открыт"]
 
 

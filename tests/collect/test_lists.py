@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from loopback import item, rss
 
+import svodka
 from svodka import InputError
 from svodka.collect import collect_articles, parse_opml, read_opml
 from svodka.report import Report
@@ -50,6 +51,13 @@ def test_a_list_at_an_address_is_collected(serve):
     site.routes["/feeds.opml"] = f'<opml><outline xmlUrl="{site.url("/rss")}"/></opml>'
     found = collect_articles([site.url("/feeds.opml")], zone=UTC, report=Report(), workers=SERIAL)
     assert [article.title for article in found] == ["Мост открыт"]
+
+
+def test_a_list_in_a_file_is_an_input(serve, tmp_path):
+    site = serve({"/rss": rss(item("Мост открыт", "/news/1", text="В Заречье открыли мост."))})
+    path = tmp_path / "feeds.opml"
+    path.write_text(f'<opml><outline xmlUrl="{site.url("/rss")}"/></opml>', encoding="utf-8")
+    assert [article.title for article in svodka.read(path)] == ["Мост открыт"]
 
 
 def test_the_starter_list_is_readable():

@@ -98,6 +98,17 @@ def test_an_edit_is_fetched_again_and_never_costs_the_full_text(serve, collector
     assert ("комиссией" in after.text) == is_up
 
 
+def test_articles_whose_pages_say_the_same_stay_apart(serve, collector):
+    def entries(*numbers):
+        return rss(*(item(headline(n), f"/news/{n}", published=MORNING) for n in numbers))
+
+    site = serve({"*": article(1)})
+    for numbers in (1,), (1, 2), (1, 2, 3, 4):
+        site.routes["/rss"] = entries(*numbers)
+        collector.poll(site.url("/rss"))
+        assert collector.titles == sorted(map(headline, numbers))
+
+
 def test_one_article_as_a_source(serve, collector):
     site = serve(articles([1]))
     polled = collector.poll(site.url("/news/1"))

@@ -108,7 +108,7 @@ def test_a_site_without_a_feed_is_crawled_and_each_article_fetched_once(serve, c
     assert collector.looked_up == []
 
     site.requests.clear()
-    collector.articles.clear(), collector.marks.clear()
+    collector.prune()
     site.routes["/city"] = teasers(range(10, 22))
     assert collector.poll(site.url()).error is None
     assert sorted(site.paths) == ["/", "/city", "/news/20", "/news/21"]

@@ -78,7 +78,6 @@ class Channels:
         versions = {lead.tag: lead.version for lead in listing.leads}
         changed = [lead for lead in listing.leads if seen.get(lead.tag) != lead.version]
         self.leads += (replace(lead, refetch=lead.tag in seen) for lead in changed)
-        harvest.listed.update(lead.key for lead in listing.leads)
         harvest.memory.title = harvest.memory.title or listing.title
 
         dates = _dates(listing.leads)

@@ -26,17 +26,16 @@ async def crawl(harvest: Harvest, front: Page) -> bool:
     """
     judged, depth = harvest.memory.judged, harvest.limits.depth
     start = URL(front.url)
-    passed = {Lead.to(front.url).tag}
+    harvest.linked.add(Lead.to(front.url).tag)
     level = [front]
     led_to_known = False
     for steps in range(1, depth + 1):
         teasers: list[Lead] = []
         others: list[Lead] = []
         for lead, is_teaser in _leads(level, start):
-            if (tag := lead.tag) in passed:
+            if (tag := lead.tag) in harvest.linked:
                 continue
-            passed.add(tag)
-            harvest.listed.add(lead.key)
+            harvest.linked.add(tag)
             if tag in judged:
                 # To the end, so that pages still linked to are forgotten last.
                 judged[tag] = is_navigation = judged.pop(tag)

@@ -14,14 +14,14 @@ from svodka.collect.client import Answer
 from svodka.collect.documents import Page, parse_listing, parse_page
 from svodka.collect.extraction import Extractor
 from svodka.collect.fetcher import Fetcher
-from svodka.collect.identity import Found, numbered_marks, short_hash
+from svodka.collect.identity import Found, numbered_marks
 from svodka.collect.leads import Lead
 from svodka.collect.memory import Memory
 from svodka.collect.settings import Limits
 from svodka.collect.sitemaps import Sitemap
 from svodka.collect.sources import add_report, without_secrets
 from svodka.model import Article
-from svodka.readers.entries import Entry, Feed, latest_positions
+from svodka.readers.entries import Entry, Feed
 from svodka.report import Report
 
 _LONGEST_WAIT = timedelta(days=7)
@@ -44,9 +44,9 @@ class Harvest:
     on_page: Callable[[], None]
 
     report: Report = field(default_factory=Report)
-    kept: list[tuple[Entry, Found]] = field(default_factory=list)
-    # The keys of everything that the source lists now.
-    listed: set[str] = field(default_factory=set)
+    kept: list[Found] = field(default_factory=list)
+    # The tags of the links that a crawl has met.
+    linked: set[str] = field(default_factory=set)
     # Why the first page that has to wait was missed.
     trouble: str | None = None
     # Some lead was passed over because its article is stored already.
@@ -105,24 +105,28 @@ class Harvest:
         self.memory.waiting = waiting
 
     def keep(self, lead: Lead, article: Article, *, partial: bool = False) -> None:
-        article = replace(article, id=short_hash(lead.key), url=lead.url or None)
+        article = replace(article, id=lead.tag, url=lead.url or None)
         entry = replace(lead.entry, article=article) if lead.entry else Entry(article)
         # By its summary too, in case the page of an edited version cannot be read.
         marks = numbered_marks(entry) | numbered_marks(lead.entry or entry)
         self._taken.add(lead.key)
-        self.kept.append((entry, Found(article, lead.key, marks, partial)))
+        self.kept.append(Found(article, lead.key, marks, partial))
 
     def results(self) -> tuple[Found, ...]:
-        # Pages arrive in any order.
-        kept = sorted(self.kept, key=lambda pair: (-len(pair[1].key), pair[1].key))
-        # Of one page under several addresses the last is taken, which is the shortest.
-        finds = [kept[position][1] for position in latest_positions([pair[0] for pair in kept])]
-        # A mark that different articles share comes from boilerplate.
+        # Of a page with several addresses, such as one for printing, the shortest is kept.
+        by_content: dict[tuple[object, ...], Found] = {}
+        for found in sorted(self.kept, key=lambda found: (len(found.key), found.key)):
+            article = found.article
+            day = article.published and article.published.date()
+            by_content.setdefault((article.title, article.text or found.key, day), found)
+        finds = by_content.values()
+        # A mark that different articles share comes from boilerplate, such as a paywall's.
         uses = Counter(mark for found in finds for mark in found.marks)
         shared = {mark for mark, count in uses.items() if count > 1}
-        merged = {found.key for _, found in kept} - {found.key for found in finds}
-        beside = frozenset(self.listed - merged)
-        return tuple(replace(found, marks=found.marks - shared, beside=beside) for found in finds)
+        listed = frozenset(self.linked).union(
+            *(channel["entries"] for channel in self.memory.channels.values())
+        )
+        return tuple(replace(found, marks=found.marks - shared, beside=listed) for found in finds)
 
     async def _follow(self, lead: Lead) -> Page | Failure:
         try:

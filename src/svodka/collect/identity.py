@@ -20,7 +20,7 @@ class Found:
     marks: frozenset[int] = frozenset()
     # It has only a feed's summary, since its page could not be read.
     partial: bool = False
-    # The keys that its source listed with it. Those are other articles, however alike.
+    # Hashes of the keys that its source lists. Those are other articles, however alike.
     beside: frozenset[str] = field(default=frozenset(), repr=False)
 
     @classmethod
@@ -35,7 +35,7 @@ class Found:
         keys = list(candidates)
         if self.key in keys:
             return self.key
-        return next((key for key in keys if key not in self.beside), None)
+        return next((key for key in keys if short_hash(key) not in self.beside), None)
 
     def revise(self, stored: Article) -> Article:
         """What takes the earlier version's place. The id and date stay, and so does a full text."""

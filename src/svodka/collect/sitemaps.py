@@ -17,7 +17,7 @@ from svodka.readers.entries import Entry, link_key
 from svodka.readers.xml import parse_xml
 
 _ROOT = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex)[\s>]")
-_HEAD_BYTES = 4096
+_HEAD_BYTES = 2**14
 
 
 @dataclass(frozen=True, slots=True)

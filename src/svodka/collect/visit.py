@@ -80,10 +80,12 @@ class Visit:
     async def _identify(self) -> None:
         harvest = self._harvest
         answer = await harvest.fetcher.get(self._url)
-        if (listed := parse_opml(answer.body, self._source.via or self._source.url)) is not None:
-            self._listed = listed
+        if (listed := parse_opml(answer.body, self._source.url)) is not None:
+            if self._source.via:
+                raise Failure("a list inside an online list is not read")
             if not listed:
                 raise Failure("the list names no feeds")
+            self._listed = listed
         elif listing := await self._channels.read(_ITSELF, answer):
             self._channels.accept(_ITSELF, listing)
         else:
