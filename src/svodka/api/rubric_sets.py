@@ -12,7 +12,7 @@ from svodka.api.options import Inputs, Options, workers_for
 from svodka.api.reading import read
 from svodka.errors import InputError, UsageError
 from svodka.model import Article
-from svodka.readers.rubric_file import MAX_RUBRICS, read_rubric_file, rubrics_from_table
+from svodka.readers.rubric_file import read_rubric_file, rubrics_from_table
 from svodka.report import Report
 from svodka.stages.rubrics import Examples, Rubric, RubricSet
 from svodka.stages.rubrics.rubric import name_key
@@ -20,6 +20,8 @@ from svodka.text import analyse, chronological
 
 # A rubric file's path; names with their queries; or dicts with the keys of a `[[rubric]]`.
 Rubrics = str | PathLike[str] | Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
+
+MAX_LEARNED_RUBRICS = 300
 
 _LABEL_COLUMNS = ("rubric", "рубрика")
 
@@ -49,9 +51,9 @@ def load_rubrics(
     return rubric_set
 
 
-def labels_of(article: Article, columns: Sequence[str] = _LABEL_COLUMNS) -> list[str]:
+def labels_of(article: Article) -> list[str]:
     """The names in an article's `rubric` field, which holds one or a list."""
-    value = next((v for name, v in article.extra.items() if name_key(name) in columns), None)
+    value = next((v for name, v in article.extra.items() if name_key(name) in _LABEL_COLUMNS), None)
     values = value if isinstance(value, list | tuple) else [value]
     names = (" ".join(str(value).split()) for value in values if value is not None)
     return [name for name in names if name]
@@ -86,18 +88,18 @@ def _with_examples(
     if unused := given.report.skipped.total() + sum(not labels_of(a) for a in articles):
         report.warn(f"examples left unused, as they lack a rubric or cannot be read: {unused:,}")
 
-    rubrics = list(rubric_set.rubrics)
-    positions = {
-        name_key(name): at
-        for names in (rubric_set.labels, rubric_set.paths)
-        for at, name in enumerate(names)
-    }
+    rubrics, positions = list(rubric_set.rubrics), rubric_set.positions
     # Rubrics that only the examples name follow the file's, in the order that the user gave.
     for name in (name for article in given for name in labels_of(article)):
         if positions.setdefault(name_key(name), len(rubrics)) == len(rubrics):
             rubrics.append(Rubric(name))
-    if len(rubrics) > MAX_RUBRICS:
-        raise InputError(f"examples: more than {MAX_RUBRICS:,} different rubrics")
-    corpus = analyse([article for article, _ in labelled], workers_for(options))
-    targets = np.array([positions[name_key(name)] for _, name in labelled])
-    return replace(rubric_set, rubrics=tuple(rubrics), examples=Examples(corpus, targets))
+    if len({name_key(name) for _, name in labelled}) > MAX_LEARNED_RUBRICS:
+        raise InputError(f"examples: more than {MAX_LEARNED_RUBRICS} different rubrics")
+    targets = [positions[name_key(name)] for _, name in labelled]
+    # A rubric's name is one more example, and a telling one where the others are few.
+    learned = sorted(set(targets))
+    names = [Article(title=rubrics[at].name) for at in learned]
+    corpus = analyse([article for article, _ in labelled] + names, workers_for(options))
+    return replace(
+        rubric_set, rubrics=tuple(rubrics), examples=Examples(corpus, np.array(targets + learned))
+    )

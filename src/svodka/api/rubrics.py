@@ -1,6 +1,6 @@
 """The verb `classify`, and scoring it against labels."""
 
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from itertools import pairwise
 from typing import Literal, Unpack
 
@@ -9,14 +9,16 @@ import numpy as np
 from svodka.api.analysed import Analysed, read_and_analyse
 from svodka.api.options import Inputs, Options
 from svodka.api.rows import Rows
-from svodka.api.rubric_sets import Rubrics, load_rubrics
-from svodka.arrays import owners
-from svodka.errors import UsageError
+from svodka.api.rubric_sets import Rubrics, labels_of, load_rubrics
+from svodka.arrays import Bools, owners
+from svodka.errors import InputError, UsageError
+from svodka.learning.partition_scores import decision_scores
 from svodka.model import Article, Language
 from svodka.report import Report
 from svodka.stages.rubrics import Filing, Fragment, RubricSet, file_articles, general_rubrics
 from svodka.stages.rubrics.general import NAMES
-from svodka.text import Lang, readable
+from svodka.stages.rubrics.rubric import name_key
+from svodka.text import main_language, readable
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,19 @@ class Classified:
     scores: list[float]
     fragments: list[SignificantFragment]
     article: Article = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class RubricScore:
+    # None in the first row, which is for all rubrics: its last three figures are their means.
+    rubric: str | None
+    articles: int
+    # The share of these articles whose best rubric is a right one or is nested in a right one.
+    accuracy: float
+    # These count every rubric that an article gets.
+    precision: float
+    recall: float
+    f1: float
 
 
 def classify(
@@ -73,6 +88,70 @@ def classify(
     return analysed.in_input_order(rows)
 
 
+def evaluate_rubrics(
+    inputs: Inputs,
+    *,
+    rubrics: Rubrics = None,
+    examples: Inputs = None,
+    language: Language | None = None,
+    **options: Unpack[Options],
+) -> Rows[RubricScore]:
+    """Classify, and compare the result with the articles' own `rubric` field."""
+    analysed, rubric_set, filing = _file(inputs, rubrics, examples, language, options)
+    true, scored = _true_rubrics(analysed, rubric_set)
+    found = filing.scores[scored].toarray() > 0
+    right, best = np.zeros(len(true), bool), filing.best(np.arange(len(scored)))[scored]
+    parents = np.array([*(rubric.parent for rubric in rubric_set.rubrics), -1])
+    while (best >= 0).any():
+        right |= (best >= 0) & true[np.arange(len(true)), best]
+        best = parents[best]
+    rows = []
+    for label, is_true, is_found in zip(rubric_set.labels, true.T, found.T, strict=True):
+        if is_true.any():
+            scores = astuple(decision_scores(is_true, is_found))
+            rows.append(
+                RubricScore(label, int(is_true.sum()), float(right[is_true].mean()), *scores)
+            )
+    means = np.mean([(row.precision, row.recall, row.f1) for row in rows], axis=0).tolist()
+    return Rows([RubricScore(None, len(true), float(right.mean()), *means), *rows], analysed.report)
+
+
+def _true_rubrics(analysed: Analysed, rubric_set: RubricSet) -> tuple[Bools, Bools]:
+    """The rubrics of the articles that can be scored, and which articles those are."""
+    positions = rubric_set.positions
+    if rubric_set.built_in:
+        positions = {name_key(n): at for names in NAMES.values() for at, n in enumerate(names)}
+    true, unknown = np.zeros((len(analysed.articles), len(rubric_set.rubrics)), bool), set()
+    for row, article in enumerate(analysed.articles):
+        for label in labels_of(article):
+            if name_key(label) not in positions:
+                unknown.add(label)
+            rubric = positions.get(name_key(label), -1)
+            while rubric >= 0:
+                true[row, rubric], rubric = True, rubric_set.rubrics[rubric].parent
+    if unknown:
+        shown = ", ".join(sorted(unknown)[:10])
+        analysed.report.warn(f"these labels name no rubric and are not scored: {shown}")
+    scored = true.any(axis=1)
+    if rubric_set.examples:
+        taught = set(
+            zip(rubric_set.examples.corpus.titles, rubric_set.examples.corpus.texts, strict=True)
+        )
+        texts = zip(analysed.corpus.titles, analysed.corpus.texts, strict=True)
+        seen = np.array([text in taught for text in texts], bool)
+        if seen.any():
+            analysed.report.warn(
+                f"articles that are also examples, and so not scored: {seen.sum():,}"
+            )
+        scored &= ~seen
+    if not scored.any():
+        raise InputError(
+            "nothing to score: apart from the examples, no article has a field named rubric with "
+            f"one of these names: {', '.join(rubric_set.labels[:20])}"
+        )
+    return true[scored], scored
+
+
 def _file(
     inputs: Inputs, rubrics: Rubrics, examples: Inputs, language: Language | None, options: Options
 ) -> tuple[Analysed, RubricSet, Filing]:
@@ -82,10 +161,9 @@ def _file(
     own = load_rubrics(rubrics, examples, options, notes)
     analysed = read_and_analyse(inputs, options)
     analysed.report.warnings += notes.warnings
-    counts = np.bincount(analysed.corpus.languages, minlength=2)
-    commonest: Language = "en" if counts[Lang.ENGLISH] > counts[Lang.RUSSIAN] else "ru"
-    rubric_set = own or general_rubrics(language or commonest)
-    filing = file_articles(analysed.corpus, analysed.articles, rubric_set, analysed.workers)
+    corpus = analysed.corpus
+    rubric_set = own or general_rubrics(language or main_language(corpus))
+    filing = file_articles(corpus, analysed.articles, rubric_set, analysed.workers, file_all=True)
     return analysed, rubric_set, filing
 
 

@@ -1,14 +1,11 @@
 """Reading `rubrics.toml`, or the same structure given in Python."""
 
-import difflib
 import re
-import tomllib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from svodka.decoding import decode
-from svodka.errors import InputError, UsageError
+from svodka.errors import UsageError
 from svodka.query import And, Not, Or, Query, QueryError, parse, parse_term
 from svodka.readers.toml_tables import is_list_of, known_keys, parse_toml, read_toml
 from svodka.stages.rubrics.rubric import Rubric, RubricSet, name_key

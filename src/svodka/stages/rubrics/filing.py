@@ -88,9 +88,17 @@ class Filing:
 
 
 def file_articles(
-    corpus: Corpus, articles: Sequence[Article], rubric_set: RubricSet, workers: Workers = SERIAL
+    corpus: Corpus,
+    articles: Sequence[Article],
+    rubric_set: RubricSet,
+    workers: Workers = SERIAL,
+    *,
+    file_all: bool = False,
 ) -> Filing:
-    """`articles` are those of the corpus; only their sources are read, for `source:`."""
+    """`articles` are those of the corpus; only their sources are read, for `source:`.
+
+    With `file_all`, even an article that is like no example gets the nearest examples' rubric.
+    """
     rubrics = rubric_set.rubrics
     asides = find_asides(corpus)
     scores, matched = _by_query(corpus, articles, asides, rubrics)
@@ -99,9 +107,11 @@ def file_articles(
     if rubric_set.built_in:
         verdict = classify_generally(corpus, story_words)
     elif rubric_set.examples:
-        verdict = classify_by_example(corpus, story_words, rubric_set, workers)
+        verdict = classify_by_example(corpus, story_words, rubric_set.examples, workers)
     if verdict:
-        scores = scores.maximum(_by_model(verdict, len(rubrics)))
+        learned = _by_model(verdict, len(rubrics), file_all and not rubric_set.built_in)
+        # What the user has asked for in words comes before what a model guesses.
+        scores = scores.maximum(learned * 0.49 if matched else learned)
     return Filing(corpus, rubrics, _raise_parents(scores, rubrics), matched, verdict, story_words)
 
 
@@ -129,10 +139,11 @@ def _by_query(
     return scores, {at: match.tokens for at, match in own.items()}
 
 
-def _by_model(verdict: Verdict, count: int) -> csr_array:
+def _by_model(verdict: Verdict, count: int, file_all: bool) -> csr_array:
     likely = verdict.probabilities
-    best = (np.arange(likely.shape[1]) == likely.argmax(axis=1)[:, None]) & (likely > 0)
-    rows, columns = np.nonzero(best | (likely >= _ALSO_LIKELY))
+    best = np.arange(likely.shape[1]) == likely.argmax(axis=1)[:, None]
+    chosen = (best | (likely >= _ALSO_LIKELY)) & ~verdict.foreign[:, None]
+    rows, columns = np.nonzero(chosen | (best & file_all))
     rubrics = np.array(verdict.rubrics)[columns]
     return count_matrix(rows, rubrics, (len(likely), count), likely[rows, columns])
 

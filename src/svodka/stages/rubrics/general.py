@@ -1,30 +1,95 @@
-"""The built-in general rubrics."""
+"""The built-in general rubrics.
+
+A linear model judges an article's subject and, apart from that, whether it happens abroad.
+Politics, society and incidents abroad make up "World".
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
 
 import numpy as np
 
-from svodka.arrays import Bools
-from svodka.learning.store import SHIPPED
+from svodka.arrays import Bools, Floats
+from svodka.learning.network import sigmoid
+from svodka.learning.store import SHIPPED, load_model, save_model
 from svodka.model import Language
+from svodka.similarity.vectors import tfidf_vectors
 from svodka.stages.rubrics.rubric import Rubric, RubricSet
-from svodka.stages.rubrics.verdict import Verdict
-from svodka.text import Corpus
+from svodka.stages.rubrics.terms import Keys, look_up, subject_counts
+from svodka.stages.rubrics.verdict import Verdict, softmax
+from svodka.text import Corpus, Lang
 
-MODEL_FILE, MODEL_KIND, MODEL_VERSION = SHIPPED / "rubrics.npz", "rubrics", 1
+_NAME_PAIRS = (
+    ("Политика", "Politics"),
+    ("В мире", "World"),
+    ("Экономика", "Economy"),
+    ("Общество", "Society"),
+    ("Происшествия", "Incidents"),
+    ("Наука и технологии", "Science and technology"),
+    ("Спорт", "Sport"),
+    ("Культура", "Culture"),
+)
+NAMES: dict[Language, list[str]] = {
+    "ru": [russian for russian, _ in _NAME_PAIRS],
+    "en": [english for _, english in _NAME_PAIRS],
+}
+# The model's columns are the rubrics, then "no news at all": advertisements, jokes, greetings.
+WORLD, NO_NEWS = 1, 8
+HOME_AFFAIRS = [0, 3, 4]
 
-NAMES: dict[Language, tuple[str, ...]] = {
-    "ru": ("Политика", "В мире", "Экономика", "Общество", "Происшествия", "Наука и технологии", "Спорт", "Культура"),
-    "en": ("Politics", "World", "Economy", "Society", "Incidents", "Science and technology", "Sport", "Culture"),
-}  # fmt: skip
+_FILE = SHIPPED / "rubrics.npz", "general rubrics", 1
+# Weights are stored as whole numbers of this step.
+_STEP = 0.25
+
+
+@dataclass(frozen=True)
+class GeneralModel:
+    keys: Keys
+    idf: Floats
+    # Terms by columns. The column of "World" speaks for "abroad" and not for a subject.
+    weights: Floats
+    # For Russian and for English.
+    biases: Floats
+
+    @classmethod
+    @cache
+    def shipped(cls) -> Self:
+        arrays = load_model(*_FILE)
+        weights = arrays["weights"].T * np.float32(_STEP)
+        return cls(arrays["keys"], arrays["idf"].astype(np.float32), weights, arrays["biases"])
+
+    def ship(self) -> None:
+        steps = np.rint(self.weights.T / _STEP).clip(-127, 127).astype(np.int8, order="C")
+        idf = (np.rint(self.idf * 4) / 4).astype(np.float16)
+        save_model(*_FILE, {"keys": self.keys, "idf": idf, "weights": steps, "biases": self.biases})
 
 
 def general_rubrics(language: Language) -> RubricSet:
     return RubricSet(tuple(map(Rubric, NAMES[language])), built_in=True)
 
 
+def subjects_and_abroad(logits: Floats) -> tuple[Floats, Floats]:
+    """The probability of each subject, zero in the column of "World", and that of "abroad"."""
+    is_world = np.arange(logits.shape[1]) == WORLD
+    return softmax(np.where(is_world, -np.inf, logits)), sigmoid(logits[:, WORLD])
+
+
+def rubric_probabilities(subjects: Floats, abroad: Floats) -> Floats:
+    likely = subjects.copy()
+    likely[:, WORLD] = subjects[:, HOME_AFFAIRS].sum(axis=1) * abroad
+    likely[:, HOME_AFFAIRS] *= 1 - abroad[:, None]
+    return likely
+
+
 def classify_generally(corpus: Corpus, words: Bools) -> Verdict:
-    """Until the model is trained, no article gets a rubric."""
-    return Verdict(
-        list(range(8)),
-        np.zeros((len(corpus), 8)),
-        np.zeros((len(corpus.vocabulary.term_hashes), 8)),
-    )
+    model = GeneralModel.shipped()
+    rows, known = look_up(model.keys, corpus.vocabulary.term_hashes)
+    idf, weights = model.idf[rows] * known, model.weights[rows]
+    vectors = tfidf_vectors(subject_counts(corpus, words), idf)
+    logits = vectors @ weights + model.biases[(corpus.languages == Lang.ENGLISH).astype(int)]
+    likely = rubric_probabilities(*subjects_and_abroad(logits))
+    readable = (vectors.sum(axis=1) > 0) & (corpus.languages != Lang.OTHER)
+    is_news = readable & (likely[:, NO_NEWS] < 0.5)
+    telling = weights[:, :NO_NEWS] * idf[:, None]
+    return Verdict(list(range(NO_NEWS)), likely[:, :NO_NEWS], telling, ~is_news)

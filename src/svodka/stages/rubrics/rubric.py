@@ -53,6 +53,13 @@ class RubricSet:
             for rubric, path in zip(self.rubrics, self.paths, strict=True)
         ]
 
+    @property
+    def positions(self) -> dict[str, int]:
+        """The rubric that the `name_key` of a label or a path stands for."""
+        return {
+            name_key(n): at for names in (self.labels, self.paths) for at, n in enumerate(names)
+        }
+
 
 def name_key(name: str) -> str:
     """The same for names that differ only in letter case, spaces or ё."""

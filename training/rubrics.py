@@ -1,0 +1,69 @@
+"""Build the general rubrics' model and the term vectors of rubrics by example.
+
+python training/rubrics.py DATA NAVEC_FILE SPACY_MODEL_FOLDER
+
+It needs the packages navec and spacy; see docs/rubrics.md for the two sets of word vectors.
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+from rubrics_fit import Fitted, fit
+from rubrics_labels import ENGLISH_SETS, RUSSIAN_SETS, Labelled, labelled_articles
+from rubrics_vectors import TermVectors, english_vectors, russian_vectors
+
+from svodka.similarity.vectors import term_counts, tfidf_vectors
+from svodka.stages.rubrics.general import GeneralModel
+from svodka.stages.rubrics.meanings import Meanings
+from svodka.stages.rubrics.terms import short_keys, unit
+from svodka.text import Corpus, analyse
+
+TERMS_WITH_MEANINGS = {"ru": 24_000, "en": 14_000}
+DIMENSIONS = 40
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("data", "navec_file", "spacy_model"):
+        parser.add_argument(name, type=Path)
+    arguments = parser.parse_args()
+
+    models, meanings = [], []
+    for language, datasets in (("ru", RUSSIAN_SETS), ("en", ENGLISH_SETS)):
+        labelled = [i for i in labelled_articles(arguments.data, datasets) if not i.for_scoring]
+        corpus = analyse([item.article for item in labelled])
+        if language == "ru":
+            vectors = russian_vectors(arguments.navec_file)
+        else:
+            vectors = english_vectors(arguments.spacy_model, corpus)
+        models.append(fit(labelled, corpus, vectors, language))
+        meanings.append(topical(vectors, labelled, corpus, TERMS_WITH_MEANINGS[language]))
+    join(models).ship()
+    Meanings(tuple(meanings)).ship()
+
+
+def join(models: list[Fitted]) -> GeneralModel:
+    """The languages have different alphabets, so their terms share one table."""
+    keys, rows = np.unique(np.concatenate([model.keys for model in models]), return_index=True)
+    idf = np.concatenate([model.idf for model in models])
+    weights = np.vstack([model.weights for model in models])
+    return GeneralModel(keys, idf[rows], weights[rows], np.array([m.bias for m in models]))
+
+
+def topical(
+    vectors: TermVectors, labelled: list[Labelled], corpus: Corpus, count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The commonest terms' vectors, cut down to the directions in which news differs most."""
+    # Rubrics by example are scored on the sets of rubrics/, so none of those may shape this.
+    corpus = corpus.take(np.flatnonzero([not i.dataset.startswith("rubrics/") for i in labelled]))
+    known = short_keys(corpus.vocabulary.term_hashes)
+    _, ours, theirs = np.intersect1d(known, vectors.keys, return_indices=True)
+    articles = unit(tfidf_vectors(term_counts(corpus))[:, ours] @ vectors.vectors[theirs])
+    directions = np.linalg.eigh(np.cov(articles.T))[1][:, -DIMENSIONS:]
+    order = np.argsort(vectors.keys[:count])
+    return vectors.keys[order], vectors.vectors[order] @ directions
+
+
+if __name__ == "__main__":
+    main()
