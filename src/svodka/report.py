@@ -25,6 +25,14 @@ class Report:
         if message not in self.warnings:
             self.warnings.append(message)
 
+    def add(self, part: "Report", prefix: str = "") -> None:
+        """Take over the skipped rows and the warnings of a part of the run."""
+        self.skipped += part.skipped
+        for reason, places in part.places.items():
+            self.places[reason] = (self.places.get(reason, []) + places)[:PLACES_KEPT]
+        for warning in part.warnings:
+            self.warn(prefix + warning)
+
     def __str__(self) -> str:
         noun = "article" if self.read == 1 else "articles"
         lines = [f"Read {self.read:,} {noun}, skipped {self.skipped.total():,}."]

@@ -2,9 +2,11 @@
 
 import os
 import signal
+import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -68,7 +70,7 @@ class Workers:
         # Unlike multiprocessing, loky does not run the caller's script again in each worker.
         from loky import ProcessPoolExecutor
 
-        pool = ProcessPoolExecutor(self.count, initializer=_leave_interrupts_to_parent)
+        pool = ProcessPoolExecutor(self.count, initializer=_start_worker, initargs=(os.getpid(),))
         try:
             yield pool
         except BrokenExecutor as error:
@@ -89,5 +91,18 @@ class Workers:
 SERIAL = Workers(jobs=1)
 
 
-def _leave_interrupts_to_parent() -> None:
+def _start_worker(parent: int) -> None:
+    # Ctrl-C reaches the whole process group, and it is the parent that answers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    """A parent that is killed cannot stop its workers, so they watch for it."""
+    import psutil
+
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(1)
+    os._exit(1)

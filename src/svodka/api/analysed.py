@@ -32,9 +32,10 @@ class Analysed:
         return Rows([rows[i] for i in np.argsort(self.input_positions).tolist()], self.report)
 
 
-def read_and_analyse(inputs: Inputs, options: Options) -> Analysed:
+def read_and_analyse(inputs: Inputs, options: Options, *, morphology: bool = True) -> Analysed:
     given = read(inputs, **options)
     positions = chronological(given.rows)
     articles = [given.rows[position] for position in positions]
     workers = workers_for(options)
-    return Analysed(articles, analyse(articles, workers), given.report, workers, positions)
+    corpus = analyse(articles, workers, morphology=morphology)
+    return Analysed(articles, corpus, given.report, workers, positions)

@@ -32,7 +32,7 @@ def digest(
     notes = Report()
     settings = make_settings(choices, reading, notes)
     given = read(inputs, **reading)
-    given.report.warnings += notes.warnings
+    given.report.add(notes)
     articles = [given.rows[position] for position in chronological(given.rows)]
     composed = compose_digest(articles, settings, workers_for(reading))
     composed = replace(composed, failed_sources=tuple(given.report.failed_sources))

@@ -15,6 +15,7 @@ from svodka.dates import parse_date, resolve_zone
 from svodka.errors import UsageError
 from svodka.model import Detail, Language
 from svodka.query import parse
+from svodka.readers.outlet_file import outlets_from_tables, read_outlet_file
 from svodka.report import Report
 
 Moment = str | date | datetime | timedelta | None
@@ -93,10 +94,6 @@ def read_moment(value: Moment, zone: tzinfo, *, end_of_day: bool = False) -> dat
 
 
 def _outlets(outlets: Any, block: str | Sequence[str]) -> tuple[Outlet, ...]:
-    if not outlets and not block:
-        return ()
-    from svodka.readers.outlet_file import outlets_from_tables, read_outlet_file
-
     if isinstance(outlets, str | PathLike):
         listed = read_outlet_file(Path(outlets))
     else:

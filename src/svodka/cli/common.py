@@ -9,6 +9,7 @@ import click
 
 from svodka.cli.progress import ProgressBars
 from svodka.files import check_writable
+from svodka.readers.arguments import as_argument
 
 if TYPE_CHECKING:
     from svodka.api.rows import Rows
@@ -47,7 +48,7 @@ def reading_options(command: Command) -> Command:
 
 def reads_input(command: Command) -> Command:
     """Add the argument `inputs` and the reading options."""
-    inputs = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+    inputs = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=as_argument)
     return inputs(reading_options(command))
 
 

@@ -35,7 +35,11 @@ def digest_options(command: Command) -> Command:
             help="A rubrics.toml, or auto for sections named by key phrases."
             "  [default: eight general rubrics]",
         ),
-        click.option("--examples", metavar="FILE", help="Articles with a field named rubric."),
+        click.option(
+            "--examples",
+            type=click.Path(path_type=Path),
+            help="Articles with a field named rubric.",
+        ),
         click.option("--query", help="Keep only the articles that match."),
         click.option("--since", metavar="WHEN", help="A date, a time, or 24h or 7d before now."),
         click.option("--until", metavar="WHEN", help="Likewise; a date includes its whole day."),

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from svodka.arrays import Hashes, Ints, batches, hash_strings, starts_of
+from svodka.arrays import Bools, Hashes, Ints, batches, hash_strings, starts_of
 from svodka.model import Article, Language
 from svodka.text.corpus import Corpus
 from svodka.text.flags import Lang
 from svodka.text.names import name_flags
 from svodka.text.scan import Scan, scan
-from svodka.text.vocabulary import Vocabulary, build_vocabulary
+from svodka.text.vocabulary import bare_vocabulary, build_vocabulary
 from svodka.workers import SERIAL, Workers
 
 # A batch's arrays should stay in the processor's cache.
@@ -44,7 +44,10 @@ def main_language(corpus: Corpus) -> Language:
     return "en" if counts[Lang.ENGLISH] > counts[Lang.RUSSIAN] else "ru"
 
 
-def analyse(articles: Sequence[Article], workers: Workers = SERIAL) -> Corpus:
+def analyse(
+    articles: Sequence[Article], workers: Workers = SERIAL, *, morphology: bool = True
+) -> Corpus:
+    """Without `morphology`, which is most of the work, there are no lemmas and no names."""
     sizes = np.array([len(article.title) + len(article.text) + 1 for article in articles], np.int64)
     tasks = [
         [field for article in articles[batch] for field in (article.title, article.text)]
@@ -52,7 +55,12 @@ def analyse(articles: Sequence[Article], workers: Workers = SERIAL) -> Corpus:
     ]
     spread = workers.processes if len(tasks) >= _BATCHES_FOR_PROCESSES else workers.threads
     scans = spread(scan, tasks, "Analysing text")
-    vocabulary, forms = _merge_spellings(scans, workers)
+    spellings, plain, forms = _merge_spellings(scans)
+    vocabulary = (
+        build_vocabulary(spellings, plain, workers)
+        if morphology
+        else bare_vocabulary(spellings, plain)
+    )
 
     def joined(name: str) -> np.ndarray:
         return np.concatenate([getattr(part, name) for part in scans])
@@ -75,7 +83,7 @@ def analyse(articles: Sequence[Article], workers: Workers = SERIAL) -> Corpus:
         sentence_spans=joined("sentence_spans"),
         sentence_endings=joined("sentence_endings"),
     )
-    return replace(corpus, flags=corpus.flags | name_flags(corpus))
+    return replace(corpus, flags=corpus.flags | name_flags(corpus)) if morphology else corpus
 
 
 def _source_hashes(articles: Sequence[Article]) -> Hashes:
@@ -83,8 +91,8 @@ def _source_hashes(articles: Sequence[Article]) -> Hashes:
     return hash_strings([source_name(article).casefold() for article in articles])
 
 
-def _merge_spellings(scans: list[Scan], workers: Workers) -> tuple[Vocabulary, Ints]:
-    """Look each spelling up once, and number the tokens of all batches alike."""
+def _merge_spellings(scans: list[Scan]) -> tuple[list[str], Bools, Ints]:
+    """The distinct spellings, which of them are plain, and the one that each token has."""
     hashes = np.concatenate([part.spelling_hashes for part in scans])
     distinct, numbers = np.unique(hashes, return_inverse=True)
     spellings = np.empty(len(distinct), object)
@@ -97,4 +105,4 @@ def _merge_spellings(scans: list[Scan], workers: Workers) -> tuple[Vocabulary, I
         spellings[own[new]] = [lines[line] for line in new.tolist()]
         plain[own], seen[own] = part.plain, True
         forms.append(own[part.token_spellings])
-    return build_vocabulary(spellings.tolist(), plain, workers), np.concatenate(forms)
+    return spellings.tolist(), plain, np.concatenate(forms)

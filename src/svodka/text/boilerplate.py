@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 _ARTICLES = 3
 # Without a source's name the repeats may be different outlets quoting one statement.
 _ARTICLES_WITHOUT_SOURCE = 8
-# If what an article repeats is most of it, and is more than one statement or longer than any
-# notice, the article is a copy instead.
+# If what an article repeats is most of it, and is more statements or words than a notice
+# has, the article is a copy instead.
 _STATEMENT_WORDS = 7
 _LONGEST_NOTICE = 60
 
@@ -36,7 +36,9 @@ def find_boilerplate(corpus: "Corpus") -> Bools:
     repeated_words = segment_sums(lengths * repeated, starts)
     own_words = segment_sums(lengths * (in_body & ~repeated), starts)
     statements = segment_sums(repeated & (lengths >= _STATEMENT_WORDS), starts)
-    is_long = (statements > 1) | (repeated_words > _LONGEST_NOTICE)
+    is_long = (statements > np.where(corpus.sources == 0, 1, 2)) | (
+        repeated_words > _LONGEST_NOTICE
+    )
     is_copy = (own_words == 0) | (is_long & (repeated_words > own_words))
     witnesses = repeated & ~is_copy[articles]
     different = _count_distinct(passages[witnesses], own_text[articles[witnesses]], len(passages))

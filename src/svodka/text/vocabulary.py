@@ -81,8 +81,8 @@ def build_vocabulary(spellings: list[str], plain: Bools, workers: Workers) -> Vo
         flags[np.isin(lemma_hashes, hash_strings(list(listed)))[likeliest] & ~plain] |= flag
 
     same = numerals | dict(pair.split("=") for pair in word_list("synonyms"))
-    stems = _stems([same.get(lemma, lemma) for lemma in lemmas])
-    term_hashes, terms = np.unique(hash_strings(stems)[likeliest], return_inverse=True)
+    term_stems = stems([same.get(lemma, lemma) for lemma in lemmas])
+    term_hashes, terms = np.unique(hash_strings(term_stems)[likeliest], return_inverse=True)
     return Vocabulary(
         forms,
         hash_strings(forms),
@@ -96,7 +96,15 @@ def build_vocabulary(spellings: list[str], plain: Bools, workers: Workers) -> Vo
     )
 
 
-def _stems(lemmas: list[str]) -> list[str]:
+def bare_vocabulary(spellings: list[str], plain: Bools) -> Vocabulary:
+    """The same forms without any dictionary: each is its own lemma and term, and has no flags."""
+    forms = list(map(_form, spellings, plain.tolist()))
+    hashes, numbers = hash_strings(forms), np.arange(len(forms) + 1, dtype=np.int32)
+    flags, own = np.zeros(len(forms), np.uint16), numbers[:-1]
+    return Vocabulary(forms, hashes, flags, numbers, own, forms, hashes, own, hashes)
+
+
+def stems(lemmas: list[str]) -> list[str]:
     # Each stemmer leaves the other's alphabet alone. A cache would only slow distinct words.
     return Stemmer.Stemmer("english", 0).stemWords(Stemmer.Stemmer("russian", 0).stemWords(lemmas))
 
@@ -106,18 +114,25 @@ def _look_up_all(words: Sequence[tuple[str, bool]]) -> list[Entry]:
 
 
 def _look_up(spelling: str, plain: bool) -> Entry:
+    form = _form(spelling, plain)
+    if form[0].isdigit():
+        return form, (form,), Form.NUMBER
+    if len(form) == 1 and form < "\u0530":
+        return form, (form,), Form.STOP
+    if not plain and form.isascii():
+        return form, *english.look_up(form)
+    if not plain and _RUSSIAN_WORD.fullmatch(form):
+        return form, *russian.look_up(form)
+    return form, (form,), Form.UNKNOWN
+
+
+def _form(spelling: str, plain: bool) -> str:
     if spelling[0].isdigit():
-        number = _THOUSANDS.sub("", spelling).replace(",", ".")
-        return number, (number,), Form.NUMBER
-    if len(spelling) == 1 and spelling < "\u0530":
-        return spelling, (spelling,), Form.STOP
-    if not plain:
-        if spelling.isascii():
-            return spelling, *english.look_up(spelling)
-        if _RUSSIAN_WORD.fullmatch(spelling):
-            return spelling, *russian.look_up(spelling)
-        # Letters that look alike in the two alphabets are swapped to hide a copy, or by a slip.
-        for mended in (spelling.translate(_TO_CYRILLIC), spelling.translate(_TO_LATIN)):
-            if mended.isascii() or _RUSSIAN_WORD.fullmatch(mended):
-                return _look_up(mended, plain)
-    return spelling, (spelling,), Form.UNKNOWN
+        return _THOUSANDS.sub("", spelling).replace(",", ".")
+    if plain or spelling.isascii() or _RUSSIAN_WORD.fullmatch(spelling):
+        return spelling
+    # Letters that look alike in the two alphabets are swapped to hide a copy, or by a slip.
+    for mended in (spelling.translate(_TO_CYRILLIC), spelling.translate(_TO_LATIN)):
+        if mended.isascii() or _RUSSIAN_WORD.fullmatch(mended):
+            return mended
+    return spelling
