@@ -35,7 +35,7 @@ LAST_RESORTS = {
     "title": "название, наименование, subject",
     "text": """сообщение, message, новость, статья, article, публикация, пост, post,
         description, описание, summary, аннотация, lead, лид, анонс, abstract, snippet, фрагмент,
-        opening text, excerpt, краткое содержание, краткое описание""",
+        opening text, excerpt, выдержки из текста, краткое содержание, краткое описание""",
 }
 
 # The keys under which an object that has a title of its own may hold a list of articles.

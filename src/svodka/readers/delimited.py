@@ -10,13 +10,16 @@ from svodka.decoding import decode
 from svodka.model import Article
 from svodka.readers.columns import HEADER_DEPTH, Fields, find_header, no_header
 from svodka.readers.context import BROKEN_ROW, Reading
+from svodka.readers.layout import Layout, Row
 from svodka.readers.limits import RECORD_BYTES, Unreadable
-from svodka.readers.records import Layout, Row, Table
+from svodka.readers.records import Table
 from svodka.readers.source import Source
 
 # The apostrophe with which Svodka's tables keep a spreadsheet from running a field as a formula.
 _FORMULA_GUARD = re.compile(r"'+[=+\-@\t\r]")
 _LONGEST_HEADER = 20_000
+_LONG_RUN = 200
+_LONG_RUNS_RETRIED = 5
 
 
 def read(source: Source, reading: Reading) -> Iterator[Article]:
@@ -108,6 +111,7 @@ def _records(lines: Iterator[str], separator: str, is_spaced: bool) -> Iterator[
     """Each record's fields, or None for a broken one, which costs its first line only."""
     taken: list[str] = []
     again: list[str] = []
+    long_runs = 0
 
     def feed() -> Iterator[str]:
         while again:
@@ -127,10 +131,12 @@ def _records(lines: Iterator[str], separator: str, is_spaced: bool) -> Iterator[
                 yield cells
             return
         except csv.Error:
-            first, *others = taken
+            # Reading a long run of lines again after each fault would take quadratic time.
+            long_runs += len(taken) > _LONG_RUN
+            by_eye = len(taken) if long_runs > _LONG_RUNS_RETRIED and len(taken) > _LONG_RUN else 1
+            again.extend(reversed(taken[by_eye:]))
+            yield from (_split_by_eye(line, separator) for line in taken[:by_eye])
             taken.clear()
-            again.extend(reversed(others))
-            yield _split_by_eye(first, separator)
 
 
 def _split_by_eye(line: str, separator: str) -> list[str] | None:

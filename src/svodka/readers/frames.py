@@ -7,8 +7,9 @@ from typing import Any
 from svodka.model import Article
 from svodka.readers.columns import HEADER_DEPTH, find_header, no_header
 from svodka.readers.context import Reading
+from svodka.readers.layout import Layout
 from svodka.readers.limits import Unreadable
-from svodka.readers.records import Layout, Table
+from svodka.readers.records import Table
 from svodka.readers.values import sound
 
 

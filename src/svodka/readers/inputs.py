@@ -10,8 +10,9 @@ from svodka.model import Article
 from svodka.readers.arguments import path_or_text
 from svodka.readers.context import BROKEN_ROW, Reading
 from svodka.readers.json_files import rows_in
+from svodka.readers.layout import OWN_COLUMNS, Row
 from svodka.readers.limits import PastLimit
-from svodka.readers.records import OWN_COLUMNS, Row, Table
+from svodka.readers.records import Table
 from svodka.readers.values import sound
 
 GIVEN = "input"

@@ -10,7 +10,8 @@ from svodka.model import Article
 from svodka.readers.column_names import COLLECTIONS
 from svodka.readers.columns import find_fields, holds_articles
 from svodka.readers.context import BROKEN_ROW, Reading
-from svodka.readers.records import Row, Table
+from svodka.readers.layout import Row
+from svodka.readers.records import Table
 from svodka.readers.source import Source
 
 if TYPE_CHECKING:
@@ -62,7 +63,8 @@ def _lines(source: Source, table: Table) -> Iterator[Row]:
 
 
 def _read_document(source: Source, reading: Reading) -> Iterator["Article | Entry"]:
-    from svodka.readers import feeds, telegram
+    from svodka.readers import telegram
+    from svodka.readers.json_feed import is_json_feed, json_feed
     from svodka.readers.json_stream import values
 
     table = Table(source.name, reading, "record")
@@ -73,8 +75,8 @@ def _read_document(source: Source, reading: Reading) -> Iterator["Article | Entr
         for value in values(source, table):
             if telegram.is_export(value):
                 found.append(telegram.read_export(value, source.name, reading))
-            elif feeds.is_json_feed(value):
-                found.append(iter(feeds.json_feed(value, None, source.name, reading).entries))
+            elif is_json_feed(value):
+                found.append(iter(json_feed(value, None, source.name, reading).entries))
             else:
                 for record in _records(value, reading, 0) or [value]:
                     count += 1

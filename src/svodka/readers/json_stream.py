@@ -7,7 +7,14 @@ from typing import Any
 
 from svodka.decoding import decode
 from svodka.readers.context import BROKEN_ROW
-from svodka.readers.limits import DOCUMENT_BYTES, RECORD_BYTES, VALUE_DEPTH, PastLimit, too_large
+from svodka.readers.limits import (
+    DOCUMENT_BYTES,
+    RECORD_BYTES,
+    VALUE_DEPTH,
+    PastLimit,
+    Unreadable,
+    too_large,
+)
 from svodka.readers.records import Table
 from svodka.readers.source import Source
 from svodka.readers.values import sound
@@ -18,6 +25,7 @@ _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 # What the records of a list have in common: the indent, the brace and the first key.
 _RECORD_START = re.compile(r'(?:\n[ \t]*)?\{\s*"[^"\n]{0,100}"')
 _TRAILING_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*[}\]])')
+_HOPELESS = 100
 _TOO_DEEP = f"values are nested deeper than the limit of {VALUE_DEPTH}"
 
 
@@ -45,6 +53,7 @@ def values(source: Source, table: Table) -> Iterator[Any]:
     """The items of a top-level list, or values that follow one another; None for a broken one."""
     window = _Window(source)
     in_list = False
+    faults_in_a_row = 0
     while mark := window.next_mark():
         if mark == ("]" if in_list else "["):
             in_list = not in_list
@@ -52,6 +61,7 @@ def values(source: Source, table: Table) -> Iterator[Any]:
             continue
         try:
             yield window.take(RECORD_BYTES if in_list else DOCUMENT_BYTES)
+            faults_in_a_row = 0
         except RecursionError as error:
             raise PastLimit(_TOO_DEEP) from error
         except ValueError as error:
@@ -59,6 +69,9 @@ def values(source: Source, table: Table) -> Iterator[Any]:
             at = getattr(error, "pos", window.position)
             place = f"{source.name}, line {window.line_at(at)}"
             table.reading.reject(BROKEN_ROW, place, f"not valid JSON ({cause})")
+            faults_in_a_row += 1
+            if faults_in_a_row == _HOPELESS:
+                raise Unreadable(f"{_HOPELESS} records in a row are not valid JSON") from error
             if not window.skip_record():
                 return
             yield None

@@ -7,6 +7,8 @@ from email.errors import HeaderParseError
 from email.header import decode_header
 from typing import Any
 
+from resiliparse.parse.encoding import bytes_to_str, map_encoding_to_html5
+
 from svodka.decoding import decode
 from svodka.model import Article
 from svodka.readers.context import BROKEN_ROW, Reading
@@ -27,10 +29,11 @@ def read_message(data: bytes, place: str, reading: Reading) -> Iterator[Article]
     try:
         message = email.message_from_bytes(data)
         parts = [part for part in message.walk() if not part.is_multipart()]
+        headers = {name.lower(): value for name, value in message.raw_items()}
+        name, address = email.utils.parseaddr(headers.get("from", ""))
     except RecursionError:
-        reading.reject(BROKEN_ROW, place, "the message's parts are nested too deeply")
+        reading.reject(BROKEN_ROW, place, "the message is nested too deeply")
         return
-    headers = {name.lower(): value for name, value in message.raw_items()}
     texts: dict[str, list[str]] = {"text/plain": [], "text/html": []}
     for part in parts:
         if part.get_content_type() in texts and part.get_content_disposition() != "attachment":
@@ -44,7 +47,6 @@ def read_message(data: bytes, place: str, reading: Reading) -> Iterator[Article]
     if not (title or text):
         reading.reject("no title or text", place)
         return
-    name, address = email.utils.parseaddr(headers.get("from", "")[:500])
     yield Article(
         id=_header(headers.get("message-id", "")).strip("<>"),
         title=title,
@@ -71,8 +73,6 @@ def _header(value: str) -> str:
 
 
 def _decoded(data: bytes, charset: str | None) -> str:
-    from resiliparse.parse.encoding import bytes_to_str, map_encoding_to_html5
-
     # A subject is too short to show its encoding, and in mail the label is seldom wrong.
     if charset in (None, "us-ascii", "utf-8"):
         return decode(data)

@@ -14,8 +14,10 @@ from svodka.readers.plain import document
 from svodka.readers.records import Table
 from svodka.readers.source import Source
 
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)\s*\n(\w+ ?[:=].*?)\n\1\s*$", re.DOTALL | re.MULTILINE)
-_SETTING = re.compile(r"""^(\w+) ?[:=][ \t]*(["']?)(.*?)\2[ \t\r]*$""", re.MULTILINE)
+_FRONT_MATTER = re.compile(
+    r"(---|\+\+\+)[ \r]*\n(\w+ ?[:=].*?)\n\1[ \r]*$", re.DOTALL | re.MULTILINE
+)
+_SETTING = re.compile(r"^(\w+) ?[:=](.*)", re.MULTILINE)
 _HEADING = re.compile(r"<h([12])>(.*?)</h\1>", re.DOTALL)
 _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
@@ -25,7 +27,7 @@ def read(source: Source, reading: Reading) -> Iterator[Article]:
     stated = Article()
     if front := _FRONT_MATTER.match(text):
         text = text[front.end() :]
-        settings = {key: value for key, _, value in _SETTING.findall(front[2])}
+        settings = {key: value.strip().strip("\"'") for key, value in _SETTING.findall(front[2])}
         table = Table(source.name, reading, "record")
         stated = next(table.articles([table.row(1, {**settings, "text": text})]), stated)
     markup = _PARSER.render(text)

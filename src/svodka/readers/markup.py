@@ -6,7 +6,7 @@ import unicodedata
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from svodka.readers.records import Row
+    from svodka.readers.layout import Row
 
 _BLOCKS = (
     "address|article|aside|blockquote|br|center|dd|details|div|dl|dt|figure|footer|h[1-6]|header|"

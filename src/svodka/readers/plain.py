@@ -54,11 +54,14 @@ def unwrapped(text: str) -> str:
     lengths = sorted(filter(None, map(len, lines)))
     width = lengths[len(lengths) * 9 // 10] if lengths else 0
     may_be_wrapped = _NARROWEST_WRAPPING <= width <= _WIDEST_WRAPPING
+    # Where empty lines part the paragraphs, a line may end with a sentence by chance.
+    is_parted = "\n".join(lines).strip().count("\n\n") > 1 and any(s[:1].islower() for s in lines)
+    endings = () if is_parted else _ENDINGS
     pieces = []
     for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=False)):
         is_full = len(line) + len(following.partition(" ")[0]) >= 0.85 * width
         goes_on = following[:1].islower() or (number > 0 and following[:1].isalnum())
-        if not (may_be_wrapped and is_full and goes_on) or line.endswith(_ENDINGS):
+        if not (may_be_wrapped and is_full and goes_on) or line.endswith(endings):
             pieces.append(line + "\n")
         else:
             pieces.append(line if line[-2:-1].isalpha() and line[-1] == "-" else line + " ")

@@ -1,54 +1,26 @@
 """Rows of any table, and JSON objects, to articles."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from copy import copy
 from datetime import datetime
 from functools import cached_property
-from operator import itemgetter
 from typing import Any
 
 from svodka.dates import parse_date
 from svodka.model import Article
-from svodka.readers.column_names import COLLECTIONS, TOTALS
-from svodka.readers.columns import find_fields, holds_articles, name_key, no_header
+from svodka.readers.column_names import TOTALS
+from svodka.readers.columns import no_header
 from svodka.readers.context import BROKEN_ROW, Reading
-from svodka.readers.limits import PastLimit
-from svodka.readers.row_dates import NO_VALUE, cell_date, shows_day_first, with_time, zone_in_name
+from svodka.readers.layout import OWN_COLUMNS, Layout, Row
+from svodka.readers.limits import RECORD_BYTES, PastLimit, too_large
+from svodka.readers.row_dates import NO_VALUE, cell_date, shows_day_first, with_time
 from svodka.readers.values import as_text, sound
 
-OWN_COLUMNS = ["id", "title", "text", "url", "source", "published"]
 _TOTAL = re.compile(rf"(?i)(?:{'|'.join(TOTALS)})(?:[^:\d]{{0,20}}:)?[\s\d]*")
 _LAYOUTS_KEPT = 1000
 # Only a row with less title and text than this can be empty, a header or a line of totals.
 _SHORT_ROW = 60
-
-
-class Layout:
-    """Where the fields are in the rows under one header. A missing one is at -1."""
-
-    def __init__(self, header: Sequence[Any], reading: Reading) -> None:
-        self.names = _distinct_names(header)
-        self.fields = fields = find_fields(header, reading.columns)
-        self.usable = holds_articles(fields)
-        self.is_plain = self.usable and set(self.names).isdisjoint(COLLECTIONS)
-        best = [fields.get(field, [-1])[0] for field in (*OWN_COLUMNS, "time")]
-        self.pick = itemgetter(*best)
-        self.carried = [(name, at) for at, name in enumerate(self.names) if at not in best]
-        self.spare_texts = fields.get("text", [])[1:]
-        self.spare_urls = fields["url"][1:] if "url" in fields else fields.get("source", [])
-        self.heading = (as_text(self.pick([*header, ""])[1]), as_text(self.pick([*header, ""])[2]))
-        self.is_from_program = set(map(name_key, self.heading)) <= {"title", "text", ""}
-        self.date_name, self.time_name = self.pick([*self.names, ""])[5:]
-        self.zone = zone_in_name(self.time_name) or zone_in_name(self.date_name) or reading.zone
-        keys = {name_key(name) for name in self.names}
-        for name in reading.columns.values():
-            found = reading.columns_found.get(name) or name_key(name) in keys
-            reading.columns_found[name] = found
-
-
-# A row's number, its layout, and its cells followed by one empty cell.
-Row = tuple[int, Layout, Any]
 
 
 class Table:
@@ -129,7 +101,7 @@ class Table:
             if not url and layout.spare_urls:
                 spare = (as_text(cells[at]) for at in layout.spare_urls)
                 url = next((link for link in spare if link.startswith(("http:", "https:"))), "")
-            if len(title) + len(text) < _SHORT_ROW and not self._is_article(
+            if not _SHORT_ROW <= len(title) + len(text) <= RECORD_BYTES and not self._is_article(
                 number, layout, cells, title, text
             ):
                 return None
@@ -152,6 +124,8 @@ class Table:
     def _is_article(
         self, number: int, layout: Layout, cells: list[Any], title: str, text: str
     ) -> bool:
+        if len(title) + len(text) > RECORD_BYTES:
+            raise PastLimit(too_large("the text", RECORD_BYTES))
         if not title and not text:
             filled = list(filter(None, map(as_text, cells)))
             if filled and _TOTAL.fullmatch(filled[0]):
@@ -209,13 +183,3 @@ class Table:
 
 class _UnknownDayOrder(Exception):
     pass
-
-
-def _distinct_names(header: Sequence[Any]) -> list[str]:
-    names: dict[str, None] = {}
-    for column, cell in enumerate(header, 1):
-        name = " ".join(as_text(cell).split()) or "column"
-        while name in names or (name == "column" and not as_text(cell)):
-            name = f"{name}_{column}"
-        names[name] = None
-    return list(names)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import IO, NamedTuple
 from zipfile import ZipFile
 
-from svodka.readers.limits import DOCUMENT_BYTES, MIB
+from svodka.readers.limits import DOCUMENT_BYTES, MIB, Unreadable
 from svodka.readers.office import attribute, elements
 from svodka.readers.sheet_size import column_number
 from svodka.readers.xml import local_name
@@ -96,11 +96,14 @@ def _in_xls(file: IO[bytes], sheet: str) -> Iterator[tuple[int, int, Link]]:
     file.seek(0)
     try:
         book = xlrd.open_workbook(
-            file_contents=file.read(DOCUMENT_BYTES), on_demand=True, logfile=io.StringIO()
+            file_contents=file.read(DOCUMENT_BYTES),
+            on_demand=True,
+            ignore_workbook_corruption=True,
+            logfile=io.StringIO(),
         )
         found = book.sheet_by_name(sheet).hyperlink_list
-    except (xlrd.XLRDError, xlrd.compdoc.CompDocError):
-        return  # xlrd is stricter than calamine, which has read the cells already
+    except Exception as error:  # xlrd lets many kinds out of a damaged file
+        raise Unreadable(f"cannot read its links ({error})") from error
     for link in found:
         if link.type == "url":
             fragment = f"#{link.textmark}" if link.textmark else ""

@@ -88,7 +88,7 @@ class Source:
 def _after_first(chunk: bytes, ends: bytes) -> int:
     """The position after the first of the most preferred end, or 0. CR LF is never parted."""
     for end in ends:
-        if cut := chunk.find(end, 0, len(chunk) - 1) + 1:
+        if cut := chunk.find(end, 0, len(chunk) - 2) + 1:
             return cut
     return 0
 

@@ -1,69 +1,35 @@
 """From a path to the files in it: through folders, archives and compression."""
 
 import os
-import re
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
 
 from svodka.errors import InputError
+from svodka.readers.archives import CLUTTER, Unpacker
 from svodka.readers.context import Reading
-from svodka.readers.limits import ARCHIVE_DEPTH, PastLimit, Unreadable, check_unpacking
-from svodka.readers.source import CHUNK_BYTES, Source
+from svodka.readers.source import Source
 from svodka.readers.values import well_formed
 
-if TYPE_CHECKING:
-    import zipfile
-
 STANDARD_INPUT = "standard input"
-ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
-
-# Hidden files, Office's lock files, and what Windows and macOS leave in folders and archives.
-_CLUTTER = re.compile(r"(?:^|/)(?:\.[^./]|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$)")
-# A ZIP with one of these is a single document.
-_OFFICE_PARTS = ("[Content_Types].xml", "mimetype", "xl/workbook.xml")
 
 
 def walk(path: Path | str, reading: Reading) -> Iterator[Source]:
     """Every file under `path` (`-` is standard input), unpacked. Read each before the next."""
     if path == "-":
         with reading.guarding(STANDARD_INPUT, named=True):
-            yield from _Unpacker(reading).open(STANDARD_INPUT, sys.stdin.buffer, None, named=True)
+            yield from Unpacker(reading).open(STANDARD_INPUT, sys.stdin.buffer, None, named=True)
         return
     path = Path(path)
-    check_exists(path)
+    if not os.path.exists(path):  # noqa: PTH110 (Path's raises for a long name)
+        raise InputError(f"{well_formed(str(path))}: no such file or folder")
     for file in _files_under(path, reading) if path.is_dir() else [path]:
         name, named = well_formed(str(file)), file is path
-        if file.name.startswith("~$") or (not named and _CLUTTER.match(file.name)):
+        if file.name.startswith("~$") or (not named and CLUTTER.match(file.name)):
             reading.skip("hidden or lock file", name)
             continue
         with reading.guarding(name, named=named), file.open("rb") as stream:
-            yield from _Unpacker(reading).open(name, stream, file, named=named)
-
-
-def check_exists(path: Path) -> None:
-    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
-        raise InputError(f"{well_formed(str(path))}: no such file or folder")
-
-
-@contextmanager
-def open_zip(source: Source) -> Iterator["zipfile.ZipFile"]:
-    """The sizes are checked beforehand; zipfile holds each member to the size that it states."""
-    import zipfile
-
-    with source.seekable() as file:
-        try:
-            archive = zipfile.ZipFile(file)
-        except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
-            raise Unreadable("the file is damaged or cut short") from error
-        members = archive.infolist()
-        check_unpacking(file.seek(0, os.SEEK_END), sum(member.file_size for member in members))
-        for member in members:
-            check_unpacking(member.compress_size, member.file_size)
-        yield archive
+            yield from Unpacker(reading).open(name, stream, file, named=named)
 
 
 def _files_under(folder: Path, reading: Reading) -> Iterator[Path]:
@@ -78,139 +44,9 @@ def _files_under(folder: Path, reading: Reading) -> Iterator[Path]:
         seen.add(real)
         # A browser saves a page's frames and pictures in NAME_files.
         assets = {f"{Path(name).stem}_files" for name in files if name.endswith((".html", ".htm"))}
-        folders[:] = sorted(f for f in folders if f not in assets and not _CLUTTER.match(f"{f}/"))
+        folders[:] = sorted(f for f in folders if f not in assets and not CLUTTER.match(f"{f}/"))
         for name in sorted(files):
             if (file := Path(parent, name)).is_file():
                 yield file
             else:
                 reading.skip("not a regular file", well_formed(str(file)))
-
-
-@dataclass
-class _Unpacker:
-    """Opens one file. All that is nested in it counts against that one file's size."""
-
-    reading: Reading
-    packed: int = 0
-    unpacked: int = 0
-
-    def open(self, name: str, file: IO[bytes], path: Path | None, named: bool) -> Iterator[Source]:
-        path = path if path and path.is_file() else None
-        return self._contents(Source(name, self._read(file), path=path, named=named), 0)
-
-    def _read(self, file: IO[bytes]) -> Iterator[bytes]:
-        while chunk := file.read(CHUNK_BYTES):
-            self.packed += len(chunk)
-            yield chunk
-
-    def _contents(self, source: Source, depth: int) -> Iterator[Source]:
-        if depth > ARCHIVE_DEPTH:
-            raise PastLimit(f"archives are nested deeper than the limit of {ARCHIVE_DEPTH}")
-        if decompress := _decompressor(source.head):
-            chunks = self._inflate(decompress(source.stream()))
-            yield from self._contents(Source(source.name, chunks, named=source.named), depth + 1)
-        elif source.head.startswith(ZIP_MARKS):
-            yield from self._zip_contents(source, depth)
-        elif source.head[257:262] == b"ustar" and source.head[262:263] in b"\0 ":
-            yield from self._tar_contents(source, depth)
-        else:
-            yield source
-
-    def _inflate(self, stream: Any) -> Iterator[bytes]:
-        """Full chunks; what precedes a damaged place is handed over before the error."""
-        chunk = b""
-        while True:
-            try:
-                piece = stream.read1(CHUNK_BYTES - len(chunk))
-            except Unreadable:
-                raise
-            except Exception as error:  # each codec has its own
-                yield chunk
-                raise Unreadable(f"the packed data is damaged or cut short ({error})") from error
-            self.unpacked += len(piece)
-            check_unpacking(self.packed, self.unpacked)
-            chunk += piece
-            if not piece or len(chunk) == CHUNK_BYTES:
-                yield chunk
-                chunk = b""
-            if not piece:
-                return
-
-    def _zip_contents(self, source: Source, depth: int) -> Iterator[Source]:
-        with open_zip(source) as archive:
-            file: Any = archive.fp
-            if source.path:
-                self.packed = source.path.stat().st_size
-            if not set(archive.namelist()).isdisjoint(_OFFICE_PARTS):
-                file.seek(0)
-                chunks = iter(lambda: file.read(CHUNK_BYTES), b"")
-                yield Source(source.name, chunks, path=source.path, named=source.named)
-                return
-            for member in sorted(archive.infolist(), key=lambda member: member.filename):
-                if not member.is_dir():
-                    inner = _member_name(member)
-                    with self.reading.guarding(f"{source.name}/{inner}"):
-                        yield from self._member(source, inner, _open_member(archive, member), depth)
-
-    def _tar_contents(self, source: Source, depth: int) -> Iterator[Source]:
-        import tarfile
-
-        try:
-            with tarfile.open(fileobj=source.stream(), mode="r|", errors="replace") as archive:
-                for member in filter(tarfile.TarInfo.isfile, archive):
-                    with self.reading.guarding(f"{source.name}/{member.name}"):
-                        stream = archive.extractfile(member)
-                        yield from self._member(source, member.name, stream, depth)
-        except tarfile.TarError as error:
-            raise Unreadable(f"the archive is damaged ({error})") from error
-
-    def _member(self, archive: Source, inner: str, stream: Any, depth: int) -> Iterator[Source]:
-        name = f"{archive.name}/{inner}"
-        with stream:
-            if _CLUTTER.search(inner):
-                self.reading.skip("hidden or lock file", name)
-            else:
-                yield from self._contents(Source(name, self._inflate(stream)), depth + 1)
-
-
-def _decompressor(head: bytes) -> Callable[[IO[bytes]], Any] | None:
-    if head.startswith(b"\x1f\x8b"):
-        import gzip
-
-        return gzip.open
-    # A zstd file may begin with a skippable frame (RFC 8878, 3.1.2).
-    if re.match(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", head):
-        from backports import zstd
-
-        return zstd.open
-    if head.startswith(b"\xfd7zXZ\0"):
-        import lzma
-
-        return lzma.open
-    if re.match(rb"BZh\d1AY", head):
-        import bz2
-
-        return bz2.open
-    return None
-
-
-def _open_member(archive: "zipfile.ZipFile", member: "zipfile.ZipInfo") -> IO[bytes]:
-    import zipfile
-
-    if member.flag_bits & 0x1:
-        raise Unreadable("it is protected by a password")
-    try:
-        return archive.open(member)
-    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-        raise Unreadable(f"cannot unpack it ({error})") from error
-
-
-def _member_name(member: "zipfile.ZipInfo") -> str:
-    """Without the UTF-8 flag, macOS still writes UTF-8, and Russian Windows its DOS code page."""
-    if member.flag_bits & 0x800:
-        return member.filename
-    raw = member.filename.encode("cp437", "replace")
-    try:
-        return raw.decode()
-    except UnicodeDecodeError:
-        return raw.decode("cp866")

@@ -9,9 +9,10 @@ from typing import IO, TYPE_CHECKING, Any
 from svodka.model import Article
 from svodka.readers.columns import HEADER_DEPTH, Fields, find_header, no_header
 from svodka.readers.context import Reading
+from svodka.readers.layout import OWN_COLUMNS, Layout, Row
 from svodka.readers.limits import PastLimit, Unreadable
 from svodka.readers.markup import tidy_cells
-from svodka.readers.records import OWN_COLUMNS, Layout, Row, Table
+from svodka.readers.records import Table
 from svodka.readers.source import Source
 
 if TYPE_CHECKING:
@@ -57,7 +58,11 @@ def read_workbook(
     def links(name: str) -> "Links":
         from svodka.readers.sheet_links import links_of
 
-        return links_of(file, archive, name)
+        try:
+            return links_of(file, archive, name)
+        except Unreadable as error:
+            reading.doubt("lost links", f"{source.name}: {error}", "only the cells' text is read")
+            return {}
 
     can_merge = archive is None or "content.xml" not in archive.namelist()
     sheets = []

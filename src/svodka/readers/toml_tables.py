@@ -13,7 +13,7 @@ from svodka.errors import InputError, UsageError
 MAX_BYTES = 5 * 2**20
 
 _QUOTING_HINT = (
-    "Hint: text goes in straight quotes, as in name = \"Газ\", and text that has double quotes "
+    'Hint: text goes in straight quotes, as in name = "Газ", and text that has double quotes '
     "in single ones, as in query = '\"атомная станция\"'."
 )
 

@@ -1,0 +1,46 @@
+"""JSON Feed, versions 1 and 1.1."""
+
+from collections import defaultdict
+from typing import Any
+
+from svodka.dates import parse_date
+from svodka.model import Article
+from svodka.readers.context import Reading
+from svodka.readers.entries import Entry, Feed, make_feed
+from svodka.readers.feed_fields import absolute, byline, is_kept
+from svodka.readers.markup import paragraphs, plain_text, plain_title
+from svodka.readers.values import as_text
+
+
+def is_json_feed(value: Any) -> bool:
+    return (
+        isinstance(value, dict)
+        and "jsonfeed.org" in str(value.get("version"))
+        and isinstance(value.get("items"), list)
+    )
+
+
+def json_feed(feed: dict[str, Any], base_url: str | None, name: str, reading: Reading) -> Feed:
+    title = plain_title(as_text(feed.get("title")))
+    base = base_url or as_text(feed.get("feed_url") or feed.get("home_page_url"))
+    entries = []
+    for number, item in enumerate(feed["items"], 1):
+        place = f"{name}, entry {number}"
+        fields: dict[str, str] = defaultdict(str)
+        if isinstance(item, dict):
+            fields.update((key, as_text(value)) for key, value in item.items())
+        body = paragraphs(fields["content_text"]) or plain_text(fields["content_html"])
+        updated = parse_date(fields["date_modified"], reading.zone)
+        link = absolute(base, fields["url"] or fields["external_url"])
+        article = Article(
+            fields["id"] or link or "",
+            plain_title(fields["title"]),
+            body or plain_text(fields["summary"]),
+            link,
+            title or None,
+            reading.date(fields["date_published"], place) or updated,
+            byline(fields["authors"] or fields["author"], fields["tags"].split("\n")),
+        )
+        if is_kept(article, place, reading):
+            entries.append(Entry(article, fields["id"] or None, bool(body), updated))
+    return make_feed(title, entries, None, absolute(base, as_text(feed.get("next_url"))))
