@@ -1,6 +1,6 @@
 """Running the stages and assembling the digest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -47,7 +47,7 @@ def compose_digest(
     has_news = teller.has_news
     workers.tell(_STEP, 1, 4)
 
-    own_filing, rubrics, last_resort = None, np.full(groups.count, -1), None
+    own_filing, rubrics = None, np.zeros(groups.count, np.int64)
     if settings.rubrics == "auto":
         shelves = arranger.themes(np.flatnonzero(has_news), limit)
     else:
@@ -56,10 +56,11 @@ def compose_digest(
         rubrics = filing.best(groups.stories)
         shelves = _by_rubric(rubric_set, rubrics, has_news, OTHER[language])
         own_filing = None if rubric_set.built_in else filing
-        last_resort = len(rubric_set.rubrics)
     workers.tell(_STEP, 2, 4)
 
-    shown = choose_shown([shelf.stories for shelf in shelves], importance, limit, last_resort)
+    # Who defines rubrics wants what is in them, however big the other news is.
+    wanted = (rubrics >= 0) | (own_filing is None)
+    shown = choose_shown([s.stories for s in shelves], importance, limit, rubrics < 0, wanted)
     if settings.rubrics == "auto":
         shelves = arranger.named(shelves, shown, OTHER[language])
     if settings.rubrics != "auto" or settings.order != "theme":
@@ -102,15 +103,15 @@ def compose_digest(
         settings.title or TITLES[language],
         language,
         sections,
-        top=top_stories(sections[:last_resort]),
+        top=top_stories(story for number, story in stories.items() if wanted[number]),
         timezone=settings.timezone,
         detail=settings.detail,
     )
     return _with_counts(digest, material, placed, has_news)
 
 
-def top_stories(sections: Sequence[Section]) -> tuple[Story, ...]:
-    shown = [story for section in sections for story in section.stories if story.shown]
+def top_stories(stories: Iterable[Story]) -> tuple[Story, ...]:
+    shown = [story for story in stories if story.shown]
     count = min(_TOP_STORIES, len(shown) // 3)
     if count < _FEWEST_TOP_STORIES:
         return ()

@@ -40,17 +40,18 @@ def weigh_stories(groups: Groups, outlets: Sequence[Outlet], times: Floats) -> t
 
 
 def choose_shown(
-    sections: list[Ints], importance: Floats, limit: int, last_resort: int | None
+    sections: list[Ints], importance: Floats, limit: int, unfiled: Bools, wanted: Bools
 ) -> Bools:
     """The `limit` stories to show: a few from every section, then the most important.
 
-    The section `last_resort`, of stories outside the user's rubrics, gets only the room left.
+    `unfiled` stories have no claim to those few, and all but the `wanted` get only the room left.
     """
     quota = min(_STORIES_PER_SECTION, limit // (2 * max(len(sections), 1)))
     tiers = np.full(len(importance), 3)
-    for number, stories in enumerate(sections):
-        tiers[stories] = 2 if number == last_resort else 1
-        tiers[stories[np.argsort(-importance[stories], kind="stable")[:quota]]] = 0
+    for stories in sections:
+        tiers[stories] = np.where(wanted[stories], 1, 2)
+        leaders = stories[np.argsort(-importance[stories], kind="stable")[:quota]]
+        tiers[leaders[~unfiled[leaders]]] = 0
     shown = np.zeros(len(importance), bool)
     shown[np.lexsort((-importance, tiers))[:limit]] = True
     return shown & (tiers < 3)

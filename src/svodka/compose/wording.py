@@ -17,7 +17,8 @@ _LONGEST_QUOTE = 900
 
 _MEDIA = "фото|видео|карта|инфографика|photos?|video"
 _TITLE_DECORATION = re.compile(
-    rf"(?:\s?[(\[](?:{_MEDIA})[\w ,+]{{0,20}}[)\]]|\. ?(?:{_MEDIA})(?:, ?видео)?)$", re.IGNORECASE
+    rf"(?:\s?[(\[](?:{_MEDIA})[\w ,+]{{0,20}}[)\]]|(?:\. ?| [-‒–—] )(?:{_MEDIA})(?:, ?видео)?)$",
+    re.IGNORECASE,
 )
 _AGENCIES = "AP|AFP|PTI|ANI|IANS|UPI|CNN|Reuters|Рейтер|Bloomberg|Xinhua"
 _DATELINE = re.compile(
