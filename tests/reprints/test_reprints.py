@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import svodka
-from svodka.stages.reprints import METHODS
+from svodka.stages.reprints import METHODS, find_reprints
+from svodka.text import analyse
 
 BRIDGE = [
     "В Заречье после долгого ремонта открыли мост через реку Светлую, который связывает центр "
@@ -140,6 +141,7 @@ DIFFERENT = {
     ),
     "another day": (rate(5, "81,2"), rate(6, "82,0")),
     "another city": (weather("Туле"), weather("Казани")),
+    "another city as the subject": (f"Тула{weather('')[2:]}", f"Казань{weather('')[2:]}"),
     "another figure": (weather("Туле", 7), weather("Туле", 12)),
     "another city in English": (forecast("Boston"), forecast("Seattle")),
 }
@@ -162,10 +164,19 @@ def test_a_round_up_joins_none_of_its_items():
     assert originals(TEXT, LIBRARY, HARVEST, round_up, again) == [0, 1, 2, 3, 3]
 
 
-def test_a_sources_notice_adds_no_likeness():
-    news = ("Мост открыли.", "Библиотека получила карты.", "Яблок собрали больше обычного.")
-    posts = [{"text": f"{item}\n{NOTICE}", "source": "Вестник"} for item in news]
-    assert originals(*posts) == [0, 1, 2]
+@pytest.mark.parametrize("count", [2, 3])
+@pytest.mark.parametrize("layout", ["{news}\n{notice}", "{notice}\n{news}"])
+def test_a_sources_notice_adds_no_likeness(layout, count):
+    news = ("Мост открыли после долгого ремонта.", LIBRARY[:60], HARVEST[:60])[:count]
+    posts = [{"text": layout.format(news=n, notice=NOTICE), "source": "Вестник"} for n in news]
+    assert originals(*posts) == list(range(count))
+
+
+def test_the_stage_needs_no_morphology():
+    texts = [*COPIES.values(), *(weather(city) for city in ("Туле", "Казани", "Туле"))]
+    articles = [svodka.Article(text=text) for text in texts]
+    found = [find_reprints(analyse(articles, morphology=on)).tolist() for on in (True, False)]
+    assert found == [[0] * 10 + [10, 11, 10]] * 2
 
 
 def test_resemblance_does_not_chain():

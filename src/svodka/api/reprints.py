@@ -23,7 +23,7 @@ def reprints(
 ) -> Rows[ReprintRow]:
     """Find exact, edited, trimmed and wrapped copies, and name the original of each article."""
     check_method(method)
-    given = read_and_analyse(inputs, options)
+    given = read_and_analyse(inputs, options, morphology=method != DEFAULT_METHOD)
     originals = find_reprints(given.corpus, method=method, workers=given.workers)
     return given.in_input_order(
         [

@@ -1,5 +1,9 @@
-"""Telling a copy from another report on the same template: another day, city or figure."""
+"""Telling a copy from another report on the same template: another day, city or figure.
 
+Dropping or adding a fact is editing. Only a fact that gives way to another makes a new report.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -7,8 +11,9 @@ import numpy as np
 
 from svodka.arrays import Bools, Hashes, Ints, combine, mix, ranges, run_starts
 from svodka.similarity.sets import Fingerprints
+from svodka.stages.reprints.lexicon import Lexicon
 from svodka.stages.reprints.wording import SHINGLE, Overlap, Wording, tokens_of
-from svodka.text import Corpus, Form, Token
+from svodka.text import Form
 
 # A report says what it is about in its title and in this many first words.
 _OPENING_WORDS = 25
@@ -20,7 +25,7 @@ _RECURRING_SECONDS = 6 * 86_400
 
 @dataclass(frozen=True)
 class _Slots:
-    """The facts of some articles; a frame is a fact's kind and the plain words on its two sides."""
+    """The words that may be facts; a frame is a fact's kind and the plain words on its sides."""
 
     tokens: Ints
     articles: Ints
@@ -30,88 +35,87 @@ class _Slots:
     fillings: Hashes
 
     @classmethod
-    def of(cls, wording: Wording, articles: Ints) -> Self:
+    def of(cls, wording: Wording, lexicon: Lexicon, articles: Ints) -> Self:
         corpus = wording.corpus
         tokens, _ = tokens_of(corpus, articles)
         tokens = tokens[wording.own[tokens] | corpus.in_title[tokens]]
-        terms = corpus.vocabulary.term_hashes[corpus.terms[tokens]]
-        sentences = corpus.token_sentences[tokens]
-        runs = run_starts(sentences * 2 + wording.facts[tokens])
-        at = np.flatnonzero(wording.facts[tokens])
-        run = np.searchsorted(runs, at, side="right")
+        stems, sentences = lexicon.stems(tokens), corpus.token_sentences[tokens]
+        may_be_fact = lexicon.may_be_fact(tokens)
+        runs, at = run_starts(sentences * 2 + may_be_fact), np.flatnonzero(may_be_fact)
+        facts = np.searchsorted(runs, at, side="right")
 
         def word(places: Ints) -> Hashes:
             inside = (places >= 0) & (places < len(tokens))
             inside &= sentences.take(places, mode="clip") == sentences[at]
-            return terms.take(places, mode="clip") * inside
+            return stems.take(places, mode="clip") * inside
 
-        is_name = (corpus.flags[tokens[at]] & Token.NAME) != 0
+        is_name, in_title = ~lexicon.is_figure(tokens[at]), corpus.in_title[tokens[at]]
         # A title often goes on in other words after its date: «Погода на 5 мая: дождь».
-        following = word(runs[run]) * (is_name | ~corpus.in_title[tokens[at]])
-        frames = combine(word(runs[run - 1] - 1), following + is_name)
+        preceding, following = word(runs[facts - 1] - 1), word(runs[facts]) * (is_name | ~in_title)
+        frames = combine(combine(preceding, following + is_name), in_title.astype(np.uint64))
+        # A line of nothing but names and figures, such as a dateline, has no frame.
+        framed = in_title | (preceding != 0) | (following != 0)
+        at, facts, frames = at[framed], facts[framed], frames[framed]
         owners = corpus.token_articles[tokens[at]]
-        return cls(tokens[at], owners, run, frames, combine(frames, terms[at]))
+        return cls(tokens[at], owners, facts, frames, combine(frames, stems[at]))
 
-    def missing(self, articles: Ints, others: Ints, count: int) -> tuple[Ints, Ints]:
-        """The pair and the slot of each fact that the other article lacks in the same frame."""
+    def missing(self, articles: Ints, others: Ints, filled: Fingerprints) -> Ints:
+        """The pairs, over the slots, whose word the other article lacks in the same frame."""
         begins, ends = np.searchsorted(self.articles, [articles, articles + 1])
         slots, pairs = ranges(begins, ends), np.repeat(np.arange(len(articles)), ends - begins)
-        filled = Fingerprints.collect(self.articles, self.fillings, count)
-        lacking = ~filled.has(others[pairs], self.fillings[slots])
-        return pairs[lacking], slots[lacking]
+        return np.stack([pairs, slots])[:, ~filled.has(others[pairs], self.fillings[slots])]
+
+    def answered(self, ours: Ints, theirs: Ints, count: int) -> Ints:
+        """Those of our missing words in whose frame the other article has one of its own."""
+        frames = Fingerprints.collect(theirs[0], self.frames[theirs[1]], count)
+        return ours[:, frames.has(ours[0], self.frames[ours[1]])]
 
 
-def facts_replaced(wording: Wording, first: Ints, second: Ints) -> Bools:
-    """The pairs that state different facts between the same words. Dropping a fact is no change."""
+def facts_replaced(wording: Wording, lexicon: Lexicon, first: Ints, second: Ints) -> Bools:
+    """The pairs that state different facts between the same words."""
     corpus, count = wording.corpus, len(first)
-    slots = _Slots.of(wording, np.union1d(first, second))
-    pairs, mine = slots.missing(first, second, len(corpus))
-    their_pairs, theirs = slots.missing(second, first, len(corpus))
-    replacements = Fingerprints.collect(their_pairs, slots.frames[theirs], count)
-    replaced = replacements.has(pairs, slots.frames[mine])
-    pairs, mine = pairs[replaced], mine[replaced]
+    slots = _Slots.of(wording, lexicon, np.union1d(first, second))
+    filled = Fingerprints.collect(slots.articles, slots.fillings, len(corpus))
+    ours, theirs = slots.missing(first, second, filled), slots.missing(second, first, filled)
+    ours, theirs = (
+        side[:, lexicon.is_fact(slots.tokens[side[1]])]
+        for side in (slots.answered(ours, theirs, count), slots.answered(theirs, ours, count))
+    )
+    pairs, replaced = slots.answered(ours, theirs, count)
 
-    tokens = slots.tokens[mine]
+    tokens = slots.tokens[replaced]
     opening = tokens < corpus.body_starts[first[pairs]] + _OPENING_WORDS
     # Outlets swap the name of the agency that they cite, but not a place or a person.
-    flags = corpus.vocabulary.flags[corpus.forms[tokens]]
-    telling = (flags & (Form.NUMBER | Form.CALENDAR | Form.PROPER)) != 0
-    decisive = corpus.in_title[tokens] | (opening & telling)
-    changes = Fingerprints.collect(pairs, mix(slots.facts[mine]), count).sizes
+    telling = lexicon.is_figure(tokens) | lexicon.is_listed_as(tokens, Form.PROPER)
+    decisive = np.bincount(pairs[corpus.in_title[tokens] | (opening & telling)], minlength=count)
+    changes = Fingerprints.collect(pairs, mix(slots.facts[replaced]), count).sizes
     size = np.minimum(wording.sizes[first], wording.sizes[second])
-    return (np.bincount(pairs[decisive], minlength=count) > 0) | (
-        changes * _WORDS_PER_CORRECTION > size
-    )
+    return (decisive > 0) | (changes * _WORDS_PER_CORRECTION > size)
 
 
 def facts_exchanged(
-    wording: Wording, pairs: Ints, overlaps: tuple[Overlap, Overlap], terms: Fingerprints
+    lexicon: Lexicon, pairs: Ints, overlaps: tuple[Overlap, Overlap], stems: Fingerprints
 ) -> Bools:
     """The pairs in which each side has facts that the other never states, in whatever words.
 
     Names and figures count in the titles, and figures amid the shared text too.
     """
-    corpus = wording.corpus
+    corpus, count = lexicon.corpus, pairs.shape[1]
+
+    def unstated(begins: Ints, ends: Ints, others: Ints, kind: Callable[[Ints], Bools]) -> Ints:
+        found = np.stack([np.repeat(np.arange(count), ends - begins), ranges(begins, ends)])
+        at, tokens = found[:, kind(found[1])]
+        lacking = ~stems.has(others[at], lexicon.stems(tokens))
+        return np.bincount(at[lacking][lexicon.is_fact(tokens[lacking])], minlength=count)
+
     recurring = np.abs(corpus.times[pairs[0]] - corpus.times[pairs[1]]) > _RECURRING_SECONDS
     reach = np.where(recurring, len(corpus.forms), SHINGLE)[:, None] * [-1, 1]
     in_titles, in_texts = [], []
     for (articles, others), shared in zip((pairs, pairs[::-1]), overlaps, strict=True):
-        begins, bodies = corpus.article_starts[articles], corpus.body_starts[articles]
-        in_titles.append(_unstated(corpus, wording.facts, begins, bodies, others, terms))
+        titles, bodies = corpus.article_starts[articles], corpus.body_starts[articles]
+        in_titles.append(unstated(titles, bodies, others, lexicon.may_be_fact))
         limits = corpus.article_starts[articles + 1]
         begins, ends = np.clip((shared.spans + reach).T, bodies, limits)
-        ends = np.maximum(begins, ends)
-        in_texts.append(_unstated(corpus, wording.figures, begins, ends, others, terms))
+        in_texts.append(unstated(begins, np.maximum(begins, ends), others, lexicon.is_figure))
     corrections = np.where(recurring, 0, overlaps[0].words / _WORDS_PER_CORRECTION)
     return (np.minimum(*in_titles) > 0) | (np.minimum(*in_texts) > corrections)
-
-
-def _unstated(
-    corpus: Corpus, facts: Bools, begins: Ints, ends: Ints, others: Ints, terms: Fingerprints
-) -> Ints:
-    """The number of facts in each range of tokens that are not among the other article's terms."""
-    tokens, pairs = ranges(begins, ends), np.repeat(np.arange(len(others)), ends - begins)
-    chosen = facts[tokens]
-    tokens, pairs = tokens[chosen], pairs[chosen]
-    stated = terms.has(others[pairs], corpus.vocabulary.term_hashes[corpus.terms[tokens]])
-    return np.bincount(pairs[~stated], minlength=len(others))

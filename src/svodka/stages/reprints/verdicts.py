@@ -5,18 +5,17 @@ from typing import Self
 
 import numpy as np
 
-from svodka.arrays import Bools, Ints, batches
+from svodka.arrays import Bools, Floats, Ints, batches, ranges, segment_sums, starts_of
+from svodka.similarity.sets import Fingerprints
+from svodka.stages.reprints.lexicon import Lexicon
 from svodka.stages.reprints.templates import facts_exchanged, facts_replaced
 from svodka.stages.reprints.wording import (
     SHORT_BODY,
     Overlap,
     Wording,
     overlap,
-    term_sets,
-    title_share,
     tokens_of,
 )
-from svodka.text import Corpus
 from svodka.workers import Workers
 
 # Shares of the shorter article that must stand in the longer one.
@@ -58,8 +57,11 @@ class Verdicts:
     def of(cls, wording: Wording, first: Ints, second: Ints, workers: Workers) -> Self:
         swap = wording.sizes[first] > wording.sizes[second]
         shorter, longer = np.where(swap, second, first), np.where(swap, first, second)
+        lexicon = Lexicon.of(
+            wording.corpus, tokens_of(wording.corpus, np.union1d(first, second))[0]
+        )
         parts = workers.threads(
-            lambda batch: _judge(wording, shorter[batch], longer[batch]),
+            lambda batch: _judge(wording, lexicon, shorter[batch], longer[batch]),
             batches(wording.sizes[shorter] + wording.sizes[longer], _BATCH_TOKENS),
             "Comparing reprints",
         )
@@ -74,30 +76,38 @@ class Verdicts:
         return self.copies & ~(self.item & round_up[self.longer])
 
 
-def _judge(wording: Wording, shorter: Ints, longer: Ints) -> tuple[Bools, Bools, Bools, Ints, Ints]:
+def _judge(
+    wording: Wording, lexicon: Lexicon, shorter: Ints, longer: Ints
+) -> tuple[Bools, Bools, Bools, Ints, Ints]:
     corpus = wording.corpus
     short, long = overlap(wording, shorter, longer), overlap(wording, longer, shorter)
     tokens, _ = tokens_of(corpus, np.union1d(shorter, longer))
-    terms, titles = term_sets(corpus, tokens), term_sets(corpus, tokens[corpus.in_title[tokens]])
+    stems, titles = lexicon.stem_sets(tokens), lexicon.stem_sets(tokens[corpus.in_title[tokens]])
     akin = short.share >= _AKIN
-    akin &= ~facts_exchanged(wording, np.stack([shorter, longer]), (short, long), terms)
-    akin[akin] = ~facts_replaced(wording, shorter[akin], longer[akin])
+    akin &= ~facts_exchanged(lexicon, np.stack([shorter, longer]), (short, long), stems)
+    akin[akin] = ~facts_replaced(wording, lexicon, shorter[akin], longer[akin])
 
     alike = np.fmax(
-        title_share(corpus, shorter, longer, titles), title_share(corpus, longer, shorter, titles)
+        _title_share(lexicon, shorter, longer, titles),
+        _title_share(lexicon, longer, shorter, titles),
     )
     same_title = alike >= _SAME_TITLE
     both_titled = (corpus.title_lengths[shorter] > 0) & (corpus.title_lengths[longer] > 0)
-    long_unrelated = title_share(corpus, longer, shorter, terms) < _RELATED_TITLE
-    short_unrelated = title_share(corpus, shorter, longer, terms) < _RELATED_TITLE
-    akin &= ~(long_unrelated & short_unrelated & _may_be_stub(corpus, shorter, longer, short))
+    long_unrelated = _title_share(lexicon, longer, shorter, stems) < _RELATED_TITLE
+    short_unrelated = _title_share(lexicon, shorter, longer, stems) < _RELATED_TITLE
+    one_source = (corpus.sources[shorter] == corpus.sources[longer]) & (corpus.sources[longer] != 0)
+    # A paywall's or a player's notice may stand in place of two different bodies.
+    ends_in_notice = corpus.boilerplate[corpus.article_sentences[shorter + 1] - 1]
+    may_be_stub = one_source | ends_in_notice | (short.words < _SENTENCE)
+    akin &= ~(long_unrelated & short_unrelated & may_be_stub)
 
     other_titles = both_titled & (alike < _SAME_TITLE / 2)
     copied = np.where(
         same_title,
         short.share >= _COPIED_UNDER_SAME_TITLE,
-        (short.share >= _COPIED)
-        & _shares_opening(short, long, other_titles)
+        # What two posts of one source share is more likely its notice than a copied text.
+        (short.share >= np.where(one_source, _COPIED_WHOLE, _COPIED))
+        & _shares_opening(short, long, other_titles, one_source)
         & _is_main_part(short, long, long_unrelated),
     )
     # In a text of a few words, every word counts.
@@ -107,19 +117,23 @@ def _judge(wording: Wording, shorter: Ints, longer: Ints) -> tuple[Bools, Bools,
     return akin, akin & copied, item, long.begin, long.end
 
 
-def _may_be_stub(corpus: Corpus, shorter: Ints, longer: Ints, short: Overlap) -> Bools:
-    """A paywall's or a player's notice may stand in place of two different bodies."""
-    one_source = (corpus.sources[shorter] == corpus.sources[longer]) & (corpus.sources[longer] != 0)
-    ends_in_notice = corpus.boilerplate[corpus.article_sentences[shorter + 1] - 1]
-    return one_source | ends_in_notice | (short.words < _SENTENCE)
+def _title_share(lexicon: Lexicon, articles: Ints, others: Ints, stems: Fingerprints) -> Floats:
+    """The share of each title's words that are among the other article's `stems`; NaN if none."""
+    corpus = lexicon.corpus
+    lengths = corpus.title_lengths[articles]
+    tokens = ranges(corpus.article_starts[articles], corpus.body_starts[articles])
+    telling = lexicon.is_telling(tokens)
+    found = stems.has(np.repeat(others, lengths), lexicon.stems(tokens)) & telling
+    total = segment_sums(telling, starts_of(lengths))
+    return segment_sums(found, starts_of(lengths)) / np.where(total, total, np.nan)
 
 
-def _shares_opening(short: Overlap, long: Overlap, other_titles: Bools) -> Bools:
+def _shares_opening(short: Overlap, long: Overlap, other_titles: Bools, one_source: Bools) -> Bools:
     """Articles that share only a quotation or background each open in their own words."""
     own_opening = np.minimum(short.begin, long.begin)
     allowed = np.where(other_titles, _EDITED_OPENING, _HEADER)
     # In a single sentence the first words are its subject.
-    return own_opening <= np.where(short.words < _SENTENCE, 0, allowed)
+    return own_opening <= np.where(one_source | (short.words < _SENTENCE), 0, allowed)
 
 
 def _is_main_part(short: Overlap, long: Overlap, unrelated_title: Bools) -> Bools:

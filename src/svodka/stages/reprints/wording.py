@@ -8,7 +8,8 @@ import numpy as np
 from svodka.arrays import Bools, Floats, Hashes, Ints, ranges, segment_sums, starts_of
 from svodka.similarity.sets import Fingerprints
 from svodka.similarity.shingling import windows
-from svodka.text import Corpus, Form, Token
+from svodka.stages.reprints.lexicon import numbers
+from svodka.text import Corpus, Token
 
 SHINGLE = 4
 # A body shorter than this says too little without its title.
@@ -26,9 +27,6 @@ class Wording:
     shingles: Hashes
     # For each token: it is the article's own text, and so neither title nor boilerplate.
     own: Bools
-    # For each token: it is a number or a date; it is that or a part of a name.
-    figures: Bools
-    facts: Bools
     # For each article: the number of its own tokens.
     sizes: Ints
     sample: Fingerprints
@@ -40,16 +38,15 @@ class Wording:
         own = ~corpus.in_title & ~_notices(corpus)
         short = segment_sums(own, starts) < SHORT_BODY
         own[ranges(starts[:-1][short], corpus.body_starts[short])] = True
-        figures = corpus.form_has(Form.NUMBER | Form.CALENDAR)
-        facts = figures | corpus.has(Token.NAME)
 
-        # Shingles of facts set apart the reports that follow one template.
+        # Shingles that begin at a figure or a name set apart the reports of one template.
+        facts = numbers(corpus.vocabulary.forms)[corpus.forms] | corpus.has(Token.CAPITALISED)
         sampled = (shingles % _MODULUS == 0) | facts
         opening_ends = np.minimum(corpus.body_starts + _OPENING_SHINGLES, starts[1:])
         sampled[ranges(corpus.body_starts, opening_ends)] = True
         at = np.flatnonzero(sampled & whole & own)
         sample = Fingerprints.collect(corpus.token_articles[at], shingles[at], len(corpus))
-        return cls(corpus, shingles, own, figures, facts, segment_sums(own, starts), sample)
+        return cls(corpus, shingles, own, segment_sums(own, starts), sample)
 
 
 def _notices(corpus: Corpus) -> Bools:
@@ -116,20 +113,3 @@ def overlap(wording: Wording, articles: Ints, others: Ints) -> Overlap:
         end=np.where(words, last + 1, 0),
         spans=np.append(tokens[own & covered], 0)[extremes].T,
     )
-
-
-def term_sets(corpus: Corpus, tokens: Ints) -> Fingerprints:
-    """For each article, the terms of those of the tokens that are in it."""
-    terms = corpus.vocabulary.term_hashes[corpus.terms[tokens]]
-    return Fingerprints.collect(corpus.token_articles[tokens], terms, len(corpus))
-
-
-def title_share(corpus: Corpus, articles: Ints, others: Ints, terms: Fingerprints) -> Floats:
-    """The share of each title's terms that are among the other article's `terms`; NaN if none."""
-    lengths = corpus.title_lengths[articles]
-    tokens = ranges(corpus.article_starts[articles], corpus.body_starts[articles])
-    telling = ~corpus.vocabulary.has(Form.STOP)[corpus.forms[tokens]]
-    asked = corpus.vocabulary.term_hashes[corpus.terms[tokens]]
-    found = terms.has(np.repeat(others, lengths), asked) & telling
-    total = segment_sums(telling, starts_of(lengths))
-    return segment_sums(found, starts_of(lengths)) / np.where(total, total, np.nan)
