@@ -22,5 +22,6 @@ elif path.suffix == ".xlsx":
 else:
     from pyarrow.parquet import ParquetFile
 
-    rows = ParquetFile(path).read().to_pylist()
-print(len(rows))
+    # Times stay integers: converting them would import pandas and flatter Svodka.
+    columns = ParquetFile(path).read().columns
+    rows = [(c.cast("int64") if str(c.type).startswith("time") else c).to_pylist() for c in columns]

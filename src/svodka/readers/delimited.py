@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 
 from svodka.decoding import decode
 from svodka.model import Article
@@ -24,7 +24,7 @@ _LONG_RUNS_RETRIED = 5
 
 def read(source: Source, reading: Reading) -> Iterator[Article]:
     csv.field_size_limit(max(csv.field_size_limit(), RECORD_BYTES))
-    lines = chain.from_iterable(io.StringIO(decode(b), newline="") for b in source.blocks())
+    lines = chain.from_iterable(io.StringIO(text, newline="") for text in source.texts())
     top: list[str] = []
     for line in lines:
         top.append(line)
@@ -113,19 +113,12 @@ def _records(lines: Iterator[str], separator: str, is_spaced: bool) -> Iterator[
     again: list[str] = []
     long_runs = 0
 
-    def feed() -> Iterator[str]:
-        while again:
-            taken.append(again.pop())
-            yield taken[-1]
-        for line in lines:
-            taken.append(line)
-            yield line
-
     while True:
+        returned = (again.pop() for _ in range(len(again)))
+        # append returns None, so every line passes, and is noted without a Python call.
+        feed = filterfalse(taken.append, chain(returned, lines))
         try:
-            reader = csv.reader(
-                feed(), delimiter=separator, skipinitialspace=is_spaced, strict=True
-            )
+            reader = csv.reader(feed, delimiter=separator, skipinitialspace=is_spaced, strict=True)
             for cells in reader:
                 taken.clear()
                 yield cells

@@ -85,7 +85,7 @@ class _Window:
     """The part of the text that is being parsed."""
 
     def __init__(self, source: Source) -> None:
-        self._blocks = map(decode, source.blocks(b"}\n,"))
+        self._blocks = source.texts(b"}\n,")
         self._lines_behind = 0
         self._indent = ""
         self.text = ""

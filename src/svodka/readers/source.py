@@ -8,9 +8,17 @@ from itertools import chain
 from pathlib import Path, PurePath
 from typing import IO, Any
 
-from svodka.readers.limits import DOCUMENT_BYTES, RECORD_BYTES, PastLimit, too_large
+from svodka.readers.limits import (
+    DOCUMENT_BYTES,
+    MIB,
+    RECORD_BYTES,
+    PastLimit,
+    Unreadable,
+    too_large,
+)
 
 CHUNK_BYTES = 2**16
+_LINE_ENDS = b"\n\r"
 
 
 class Source:
@@ -59,21 +67,38 @@ class Source:
                 copy.seek(0)
                 yield copy
 
-    def blocks(self, ends: bytes = b"\n\r", limit: int = RECORD_BYTES) -> Iterator[bytes]:
-        """The bytes in pieces that end in one of `ends`, each long enough to show its encoding."""
+    def texts(self, ends: bytes = _LINE_ENDS) -> Iterator[str]:
+        """Decoded blocks. They are large, since telling the encoding has a cost for each."""
+        from svodka.decoding import decode
+
+        return map(decode, self.blocks(ends, 8 * MIB))
+
+    def blocks(self, ends: bytes = _LINE_ENDS, least: int = 1) -> Iterator[bytes]:
+        """The bytes in pieces of `least` bytes or more that end in one of `ends`."""
         pending: list[bytes] = []
-        size = 0
-        for chunk in self.chunks():
-            cut = 0
-            if pending and len(chunk) >= CHUNK_BYTES // 4:
+        size = unbroken = 0
+        try:
+            for chunk in self.chunks():
                 cut = _after_first(chunk, ends)
-            size += cut or len(chunk)
-            if size > limit:
-                raise PastLimit(too_large("a record", limit))
-            if cut:
-                yield b"".join([*pending, chunk[:cut]])
-                pending, size = [], len(chunk) - cut
-            pending.append(chunk[cut:])
+                unbroken += cut or len(chunk)
+                if unbroken > RECORD_BYTES:
+                    raise PastLimit(too_large("a record", RECORD_BYTES))
+                if cut:
+                    unbroken = len(chunk) - cut
+                # A short last piece might not show its encoding.
+                if cut and size >= least and len(chunk) >= CHUNK_BYTES // 4:
+                    block, pending, size = b"".join([*pending, chunk[:cut]]), [], 0
+                    chunk = chunk[cut:]
+                    yield block
+                pending.append(chunk)
+                size += len(chunk)
+        except PastLimit:
+            raise
+        except Unreadable:
+            # The whole records before a damaged place are good.
+            block = b"".join(pending)
+            yield block[: block.rfind(ends[:1]) + 1]
+            raise
         yield b"".join(pending)
 
     def _within(self, limit: int) -> Iterator[bytes]:
