@@ -5,17 +5,11 @@ from typing import Self
 
 import numpy as np
 
-from svodka.arrays import Bools, Floats, Ints, batches, ranges, segment_sums, starts_of
-from svodka.similarity.sets import Fingerprints
+from svodka.arrays import Bools, Ints, batches
 from svodka.stages.reprints.lexicon import Lexicon
 from svodka.stages.reprints.templates import facts_exchanged, facts_replaced
-from svodka.stages.reprints.wording import (
-    SHORT_BODY,
-    Overlap,
-    Wording,
-    overlap,
-    tokens_of,
-)
+from svodka.stages.reprints.titles import Titles
+from svodka.stages.reprints.wording import SHORT_BODY, Overlap, Wording, overlap, tokens_of
 from svodka.workers import Workers
 
 # Shares of the shorter article that must stand in the longer one.
@@ -27,9 +21,6 @@ _COPIED_WHOLE = 0.9
 _PART = 0.2
 _PART_UNDER_UNRELATED_TITLE = 0.4
 _MOST = 0.6
-# Shares of a title's terms.
-_SAME_TITLE = 0.9
-_RELATED_TITLE = 0.3
 # Numbers of words.
 _EDITED_OPENING = 3
 _HEADER = 12
@@ -57,9 +48,8 @@ class Verdicts:
     def of(cls, wording: Wording, first: Ints, second: Ints, workers: Workers) -> Self:
         swap = wording.sizes[first] > wording.sizes[second]
         shorter, longer = np.where(swap, second, first), np.where(swap, first, second)
-        lexicon = Lexicon.of(
-            wording.corpus, tokens_of(wording.corpus, np.union1d(first, second))[0]
-        )
+        tokens, _ = tokens_of(wording.corpus, np.union1d(first, second))
+        lexicon = Lexicon.of(wording.corpus, tokens)
         parts = workers.threads(
             lambda batch: _judge(wording, lexicon, shorter[batch], longer[batch]),
             batches(wording.sizes[shorter] + wording.sizes[longer], _BATCH_TOKENS),
@@ -82,50 +72,31 @@ def _judge(
     corpus = wording.corpus
     short, long = overlap(wording, shorter, longer), overlap(wording, longer, shorter)
     tokens, _ = tokens_of(corpus, np.union1d(shorter, longer))
-    stems, titles = lexicon.stem_sets(tokens), lexicon.stem_sets(tokens[corpus.in_title[tokens]])
+    stems = lexicon.stem_sets(tokens)
     akin = short.share >= _AKIN
     akin &= ~facts_exchanged(lexicon, np.stack([shorter, longer]), (short, long), stems)
     akin[akin] = ~facts_replaced(wording, lexicon, shorter[akin], longer[akin])
 
-    alike = np.fmax(
-        _title_share(lexicon, shorter, longer, titles),
-        _title_share(lexicon, longer, shorter, titles),
-    )
-    same_title = alike >= _SAME_TITLE
-    both_titled = (corpus.title_lengths[shorter] > 0) & (corpus.title_lengths[longer] > 0)
-    long_unrelated = _title_share(lexicon, longer, shorter, stems) < _RELATED_TITLE
-    short_unrelated = _title_share(lexicon, shorter, longer, stems) < _RELATED_TITLE
+    titles = Titles.of(lexicon, shorter, longer, stems)
     one_source = (corpus.sources[shorter] == corpus.sources[longer]) & (corpus.sources[longer] != 0)
     # A paywall's or a player's notice may stand in place of two different bodies.
     ends_in_notice = corpus.boilerplate[corpus.article_sentences[shorter + 1] - 1]
     may_be_stub = one_source | ends_in_notice | (short.words < _SENTENCE)
-    akin &= ~(long_unrelated & short_unrelated & may_be_stub)
+    akin &= ~(titles.longer_unrelated & titles.shorter_unrelated & may_be_stub)
 
-    other_titles = both_titled & (alike < _SAME_TITLE / 2)
     copied = np.where(
-        same_title,
+        titles.same,
         short.share >= _COPIED_UNDER_SAME_TITLE,
         # What two posts of one source share is more likely its notice than a copied text.
         (short.share >= np.where(one_source, _COPIED_WHOLE, _COPIED))
-        & _shares_opening(short, long, other_titles, one_source)
-        & _is_main_part(short, long, long_unrelated),
+        & _shares_opening(short, long, titles.different, one_source)
+        & _is_main_part(short, long, titles.longer_unrelated),
     )
     # In a text of a few words, every word counts.
     long_enough = np.minimum(short.words, long.words) >= SHORT_BODY
     copied = np.where(long_enough, copied, (short.share == 1) & (long.share == 1))
-    item = (short.share >= _MOST) & (short.words >= _ITEM) & (long.share < _COPIED) & ~same_title
+    item = (short.share >= _MOST) & (short.words >= _ITEM) & (long.share < _COPIED) & ~titles.same
     return akin, akin & copied, item, long.begin, long.end
-
-
-def _title_share(lexicon: Lexicon, articles: Ints, others: Ints, stems: Fingerprints) -> Floats:
-    """The share of each title's words that are among the other article's `stems`; NaN if none."""
-    corpus = lexicon.corpus
-    lengths = corpus.title_lengths[articles]
-    tokens = ranges(corpus.article_starts[articles], corpus.body_starts[articles])
-    telling = lexicon.is_telling(tokens)
-    found = stems.has(np.repeat(others, lengths), lexicon.stems(tokens)) & telling
-    total = segment_sums(telling, starts_of(lengths))
-    return segment_sums(found, starts_of(lengths)) / np.where(total, total, np.nan)
 
 
 def _shares_opening(short: Overlap, long: Overlap, other_titles: Bools, one_source: Bools) -> Bools:
