@@ -125,3 +125,8 @@ def test_a_web_archive(read):
     assert [(a.url, a.published.hour) for a in rows] == [("https://a.example/1", 7)]
     assert rows[0].text.split() == TEXT.split()
     assert rows.report.skipped.total() == 2
+
+
+def test_the_only_page_of_a_web_archive_is_read_whatever_its_kind(read):
+    (article,) = read("a.warc.gz", warc_record("", "200 OK", NAVIGATION_PAGE))
+    assert article.url == "https://a.example/"

@@ -3,6 +3,7 @@
 import json
 from datetime import UTC, datetime
 
+import pandas
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -31,6 +32,11 @@ def test_a_missing_file_is_never_an_article(name):
 def test_a_word_in_a_list_of_texts_is_a_text():
     texts = ["Мост открыт. План: https://a.example/plan.pdf", "Вышел Node.js", "и/или"]
     assert [article.text for article in svodka.read(texts)] == texts
+
+
+def test_a_column_holds_only_texts():
+    texts = ["plan.pdf", "-", "Всего 5", "text"]
+    assert [article.text for article in svodka.read(pandas.Series(texts))] == texts
 
 
 @pytest.mark.parametrize(("inputs", "options"), [(5, {}), (b"a", {}), ("a b", {"zone": "UTC"})])

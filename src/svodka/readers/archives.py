@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -117,7 +118,10 @@ def _decompressor(head: bytes) -> Callable[[IO[bytes]], Any] | None:
         return gzip.open
     # A zstd file may begin with a skippable frame (RFC 8878, 3.1.2).
     if re.match(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", head):
-        from backports import zstd
+        if sys.version_info >= (3, 14):
+            from compression import zstd
+        else:
+            from backports import zstd
 
         return zstd.open
     if head.startswith(b"\xfd7zXZ\0"):

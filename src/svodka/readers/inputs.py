@@ -27,8 +27,13 @@ def each_input(inputs: Any) -> Iterator[Any]:
     elif isinstance(inputs, Article | Mapping) or is_frame(inputs):
         yield inputs
     elif isinstance(inputs, Iterable) and not isinstance(inputs, bytes | bytearray):
+        # In a column of a frame, a post that is only a link or a file's name is still a text.
+        is_column = hasattr(inputs, "dtype")
         for item in inputs:
-            yield from (None,) if _is_missing(item) else each_input(item)
+            if is_column and isinstance(item, str) and item.strip():
+                yield {"text": item}
+            else:
+                yield from (None,) if _is_missing(item) else each_input(item)
     else:
         raise UsageError(
             "an input is a path, a URL, a text, a dict, an Article or a frame, "
@@ -46,16 +51,16 @@ def given_articles(items: Iterable[tuple[int, Any]], reading: Reading) -> Iterat
 
     def rows() -> Iterator[Row]:
         for number, item in items:
-            if isinstance(item, Article):
-                record = {name: getattr(item, name) for name in OWN_COLUMNS}
-                yield table.article_row(number, sound(record), sound(item.extra))
-            elif not item or (isinstance(item, str) and item.isspace()):
-                reading.reject("no title or text", table.place(number))
-            else:
-                try:
+            try:
+                if isinstance(item, Article):
+                    record = {name: getattr(item, name) for name in OWN_COLUMNS}
+                    yield table.article_row(number, sound(record), sound(item.extra))
+                elif not item or (isinstance(item, str) and item.isspace()):
+                    reading.reject("no title or text", table.place(number))
+                else:
                     yield from rows_in(sound(item), number, table)
-                except PastLimit as error:
-                    reading.reject(BROKEN_ROW, table.place(number), str(error))
+            except PastLimit as error:
+                reading.reject(BROKEN_ROW, table.place(number), str(error))
 
     return table.articles(rows())
 

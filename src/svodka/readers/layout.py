@@ -37,6 +37,9 @@ class Layout:
             found = reading.columns_found.get(name) or name_key(name) in keys
             reading.columns_found[name] = found
 
+    def date_in(self, cells: Sequence[Any]) -> Any:
+        return cells[self.fields.get("published", [-1])[0]]
+
 
 # A row's number, its layout, and its cells followed by one empty cell.
 Row = tuple[int, Layout, Any]

@@ -70,7 +70,7 @@ class Table:
         try:
             for row in rows:
                 held.append(row)
-                self._day_first = shows_day_first(str(row[1].pick(row[2])[5]))
+                self._day_first = shows_day_first(str(row[1].date_in(row[2])))
                 if self._day_first is not None:
                     break
         except Exception:
@@ -101,9 +101,8 @@ class Table:
             if not url and layout.spare_urls:
                 spare = (as_text(cells[at]) for at in layout.spare_urls)
                 url = next((link for link in spare if link.startswith(("http:", "https:"))), "")
-            if not _SHORT_ROW <= len(title) + len(text) <= RECORD_BYTES and not self._is_article(
-                number, layout, cells, title, text
-            ):
+            is_usual = _SHORT_ROW <= len(title) + len(text) <= RECORD_BYTES
+            if not is_usual and not self._is_article(number, layout, cells, title, text):
                 return None
             published = None
             if type(day) is str and clock == "" and (day[4:5] == "-" or day[2:3] == "."):
@@ -134,11 +133,13 @@ class Table:
                 cause = "" if layout.usable else no_header([layout.names])
                 self.reading.reject("no title or text", self.place(number), cause)
             return False
+        if self.unit != "row":
+            return True
         if (title, text) == layout.heading and len(layout.names) > 1:
             if all(as_text(cell) in ("", *layout.names) for cell in cells):
                 self.reading.skip("repeated header", self.place(number))
                 return False
-        elif _TOTAL.fullmatch(title + text):
+        elif _TOTAL.fullmatch(title + text) and not any(layout.pick(cells)[3:]):
             self.reading.skip("row of totals", self.place(number))
             return False
         return True

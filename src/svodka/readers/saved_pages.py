@@ -32,6 +32,8 @@ class SavedPage:
     data: bytes
     url: str | None = None
     fetched: datetime | None = None
+    # An archive of one page was made for that page, so its kind is not asked.
+    is_alone: bool = False
 
 
 def read(source: Source, reading: Reading) -> Iterator["SavedPage | Entry"]:
@@ -69,7 +71,8 @@ def read_saved(page: SavedPage, zone: tzinfo) -> "Page":
 def article_of(saved: SavedPage, zone: tzinfo) -> Article | str:
     """The page's article, or the reason why it has none."""
     page = read_saved(saved, zone)
-    if page.kind == "article" and (page.title or page.text):
+    is_wanted = page.kind == "article" or (saved.is_alone and not page.notice)
+    if is_wanted and (page.title or page.text):
         return page.to_article(saved.id)
     return f"{page.notice} page" if page.notice else "navigation page"
 

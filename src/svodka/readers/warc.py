@@ -1,7 +1,9 @@
 """Web archives (ISO 28500): the pages that were fetched."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC
+from itertools import chain
 
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 
@@ -15,6 +17,17 @@ _WITH_CONTENT = WarcRecordType.response | WarcRecordType.resource
 
 
 def read(source: Source, reading: Reading) -> Iterator[SavedPage]:
+    pages = _pages(source, reading)
+    if first := next(pages, None):
+        try:
+            second = next(pages, None)
+        except Unreadable:
+            yield first
+            raise
+        yield from chain([first, second], pages) if second else [replace(first, is_alone=True)]
+
+
+def _pages(source: Source, reading: Reading) -> Iterator[SavedPage]:
     records = ArchiveIterator(source.stream(), record_types=_WITH_CONTENT, parse_http=False)
     try:
         for record in records:
