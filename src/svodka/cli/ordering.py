@@ -7,7 +7,8 @@ import click
 
 import svodka
 from svodka.cli.app import app, evaluate
-from svodka.cli.common import reads_input, show, writes_rows
+from svodka.cli.common import FILE, reads_input, show, writes_rows
+from svodka.cli.composing import digest_options
 
 _OTHER_METHODS = "nn, 2opt, 2opt-tail, ppp, ga, hier, rank, som, projection"
 
@@ -45,3 +46,24 @@ def order(inputs: tuple[str, ...], output: Path | None, **options: Any) -> None:
 def evaluate_order(inputs: tuple[str, ...], output: Path | None, **options: Any) -> None:
     """Score an order: normalised variance, neighbours with one label, C_TSP and C_PPP."""
     show(svodka.evaluate("order", inputs, **options), output)
+
+
+@app.command("map")
+@click.option(
+    "-o",
+    "--output",
+    type=FILE,
+    multiple=True,
+    required=True,
+    help="An .html or .svg file; repeat it for both.",
+)
+@digest_options
+@reads_input
+def draw_map(inputs: tuple[str, ...], output: tuple[Path, ...], **options: Any) -> None:
+    """Draw the stories on a plane: sized by coverage, coloured by section, alike ones close."""
+    drawn = svodka.map(inputs, output, **options)
+    click.echo(f"{drawn.report}\nWrote {', '.join(map(str, output))}.", err=True)
+
+
+# These shape only the text of a digest.
+draw_map.params = [p for p in draw_map.params if p.name not in ("top", "detail", "order")]

@@ -1,77 +1,130 @@
 """Writing a key phrase the way a heading needs it: in the nominative, in ordinary letter case."""
 
+import re
 from collections import Counter
 from functools import lru_cache
+from itertools import compress
 from typing import Any
 
 from svodka.arrays import Ints
+from svodka.stages.ordering.word_lists import words_of
 from svodka.text import Corpus, Form, Token
 from svodka.text.base_forms import nominative
 from svodka.text.russian import analyser
 
+_RUSSIAN = re.compile("[а-яё]", re.IGNORECASE)
+# What may stand between the words of a phrase; a quotation mark or a bracket may not.
+_PLAIN = re.compile(r"[\w\s'’.&-]+")
+_ENGLISH_NO_NOUN = re.compile(r"\b[a-z]{2,}(?:[^e\W]ed|[^iplaoe\W]ly|[a-z]ally|[tv]ely)$")
+# A heading speaks of a class of things, so it takes the plural sooner than the texts do.
+_PLURAL_SHARE = 0.4
+_MENTIONS_OF_A_CLASS = 5
+_LONGEST_ACRONYM = 4
+
 
 def word_phrase(corpus: Corpus, begins: Ints, length: int) -> str | None:
     """The phrase that is mentioned at `begins`; None if its words make no noun phrase."""
-    mentions = [tuple(corpus.forms[begin : begin + length].tolist()) for begin in begins.tolist()]
-    commonest = Counter(mentions).most_common(1)[0][0]
-    alike = [b for b, forms in zip(begins.tolist(), mentions, strict=True) if forms == commonest]
-    # A mention in running text shows the letter case better than one in a headline.
-    begin = max(
-        alike, key=lambda at: (not corpus.in_title[at], not corpus.flags[at] & Token.OPENING)
+    # Running text shows the letter case better than a headline or the start of a sentence.
+    calm = begins[~corpus.in_title[begins] & (corpus.flags[begins] & Token.OPENING == 0)]
+    mentions = [_spelling(corpus, begin, length) for begin in (calm if len(calm) else begins)]
+    written = Counter(mentions).most_common(1)[0][0]
+    begin = (calm if len(calm) else begins)[mentions.index(written)]
+    flags = corpus.flags[begin : begin + length]
+    forms = corpus.vocabulary.flags[corpus.forms[begin : begin + length]]
+
+    if not _PLAIN.fullmatch(written):
+        return None
+    if not _RUSSIAN.search(written):
+        return None if _ENGLISH_NO_NOUN.search(written) else written
+    every = [_spelling(corpus, begin, length) for begin in begins]
+    if (flags & Token.NAME).all() and not (flags[1:] & Token.NAME_START).any():
+        opening = corpus.flags[begins] & Token.OPENING != 0
+        return _name(every, list(compress(every, opening)))
+    # A person's name alone makes a better heading than with the word before it.
+    if (forms[1:] & Form.PERSON)[flags[1:] & Token.NAME != 0].any():
+        return None
+    return _in_nominative(written.split(), [mention.split() for mention in every])
+
+
+def _spelling(corpus: Corpus, begin: int, length: int) -> str:
+    """The mention without the capitals that only its place gave it."""
+    text = " ".join(corpus.token_text(begin, begin + length).split())
+    shouted = corpus.sentence_text(corpus.token_sentences[begin]).isupper()
+    if text.isascii() and not shouted and (corpus.flags[begin : begin + length] & Token.NAME).any():
+        return text
+    for token in range(begin, begin + length):
+        word, flags = corpus.token_text(token), corpus.flags[token]
+        proper = corpus.vocabulary.flags[corpus.forms[token]] & (Form.PROPER | Form.UNKNOWN)
+        if shouted and proper:
+            text = text.replace(word, word if len(word) <= _LONGEST_ACRONYM else word.title(), 1)
+        elif shouted or (not flags & Token.NAME and (word.istitle() or len(word) > 3)):
+            text = text.replace(word, word.lower(), 1)
+    return text
+
+
+def _name(mentions: list[str], subjects: list[str]) -> str | None:
+    """The nominative, if it is sure: «Орлова» may be her, or him in another case.
+
+    `subjects` are the mentions that open a sentence.
+    """
+    bases = {mention: nominative(mention) for mention, _ in Counter(mentions).most_common()}
+    possible = [name for name in bases if "nomn" in _cases(name)]
+    known = [name for name in bases if all(_readings(word)[0].is_known for word in name.split())]
+    choices = (
+        [name for name in subjects if name in possible]
+        + [base for base in bases.values() if base in bases]
+        + [name for name in possible if _cases(name)[0] == "nomn"]
+        + [bases[name] for name in known if not possible]
     )
-    tokens = range(begin, begin + length)
-    named = [bool(corpus.flags[token] & Token.NAME) for token in tokens]
-    words = [corpus.token_text(token) for token in tokens]
-    words = [word if name else word.lower() for word, name in zip(words, named, strict=True)]
-    flags = corpus.vocabulary.flags[list(commonest)]
-
-    if all(named):
-        if (corpus.flags[begin + 1 : begin + length] & Token.NAME_START).any() and not (
-            corpus.flags[begin] & Token.ALL_CAPS
-        ):
-            return None
-        return nominative(corpus.token_text(begin, begin + length))
-    if (flags & (Form.NOUN | Form.ADJECTIVE)).any():
-        spellings = [[corpus.vocabulary.forms[form] for form in forms] for forms in mentions]
-        inflected = _in_nominative(words, spellings)
-        if inflected is None:
-            return None
-        words = inflected
-    gaps = ["-" if corpus.flags[token] & Token.HYPHENATED else " " for token in tokens]
-    return "".join(gap + word for gap, word in zip(gaps, words, strict=True))[1:]
+    return choices[0] if choices else None
 
 
-def _in_nominative(words: list[str], mentions: list[list[str]]) -> list[str] | None:
+def _cases(name: str) -> list[str]:
+    """The cases that the name's first word may be in, likeliest first."""
+    return [str(reading.tag.case) for reading in _readings(name.split()[0])]
+
+
+def _in_nominative(words: list[str], mentions: list[list[str]]) -> str | None:
     """Inflect the head noun and the adjectives before it; what follows it must depend on it."""
     at = next((i for i, word in enumerate(words) if _readings(word)[0].tag.POS != "ADJF"), None)
     if at is None or not _depends(words[at + 1 :]):
         return None
     heads = _head_readings(words[: at + 1])
-    if not heads:
+    if not heads or not (heads[0].is_known or "-" in words[at]):
         return None
-    # «Цены» alone may be singular; the other mentions decide.
-    plural = 0.0
-    for mention in mentions:
-        readings = _head_readings(mention[: at + 1])
-        for reading in readings:
-            share = reading.score / sum(other.score for other in readings)
-            plural += share if reading.tag.number == "plur" else -share
-    number = "plur" if plural > 0 else "sing"
-    head = heads[0].inflect({"nomn", number}) or heads[0].inflect({"nomn"}) or heads[0]
+    # In «тренера Петрова» the name agrees with the head instead of depending on it.
+    if "anim" in heads[0].tag and any("anim" in _readings(w)[0].tag for w in words[at + 1 :]):
+        return None
+    plurals = [_plural_share(mention[: at + 1]) for mention in mentions]
+    plural = sum(plurals) > _PLURAL_SHARE * len(plurals)
+    if len(words) == 1 and len(mentions) >= _MENTIONS_OF_A_CLASS:
+        plural |= "anim" in heads[0].tag or heads[0].normal_form in words_of("plurals")
+    head = heads[0].inflect({"nomn", "plur" if plural else "sing"}) or heads[0].inflect({"nomn"})
+    if head is None:
+        return None
     agreement = {"nomn", head.tag.number, head.tag.gender if head.tag.number == "sing" else None}
     adjectives = [_readings(word)[0].inflect(agreement - {None}) for word in words[:at]]
     if None in adjectives:
         return None
     inflected = zip([*adjectives, head], words, strict=False)
-    return [*(_respell(reading.word, word) for reading, word in inflected), *words[at + 1 :]]
+    return " ".join([*(_respell(form.word, word) for form, word in inflected), *words[at + 1 :]])
+
+
+def _plural_share(words: list[str]) -> float:
+    """«Цены» may be of either number; a form that may be singular is seldom taken for plural."""
+    readings = _head_readings(words)
+    total = sum(reading.score for reading in readings) or 1
+    return (sum(r.score for r in readings if r.tag.number == "plur") / total) ** 2
 
 
 def _head_readings(words: list[str]) -> list[Any]:
     """The readings of the last word as a noun with which the words before it agree."""
+    readings = _readings(words[-1])
     return [
         noun
-        for noun in _readings(words[-1])
+        for noun in readings
         if noun.tag.POS == "NOUN"
+        and noun.normal_form == readings[0].normal_form
         and all(any(_agree(adjective, noun) for adjective in _readings(w)) for w in words[:-1])
     ]
 
@@ -101,7 +154,7 @@ def _readings(word: str) -> list[Any]:
 
 
 def _respell(base: str, written: str) -> str:
-    if written.isupper():
-        return written
+    """The inflected word with the capitals, and the spelling of ё, of the written one."""
     base = base if "ё" in written else base.replace("ё", "е")
-    return base.capitalize() if written[0].isupper() else base
+    capitals = {at for at, letter in enumerate(written) if letter.isupper()}
+    return "".join(letter.upper() if at in capitals else letter for at, letter in enumerate(base))

@@ -1,0 +1,98 @@
+"""Laying circles out on a plane: alike ones close together, none on top of another."""
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.spatial import KDTree
+
+from svodka.arrays import Floats, owners
+from svodka.similarity.neighbours import strongest
+from svodka.stages.ordering.graph import neighbour_graph
+from svodka.stages.ordering.likeness import Likeness
+from svodka.stages.ordering.projections import principal_coordinates
+from svodka.workers import SERIAL
+
+# Points are complex numbers throughout.
+Points = np.ndarray
+
+_TIES = 8
+_STRANGERS = 6
+_FORCE_STEPS = 120
+_PARTING_STEPS = 80
+# The share of a disc that its circles cover; the rest shows the gaps between themes.
+_COVERED = 0.3
+
+
+def scatter(vectors: csr_array, radii: Floats) -> Points:
+    """Centres for circles, in a disc about the origin."""
+    size = len(radii)
+    if size < 2:
+        return np.zeros(size, complex)
+    points = _embed(Likeness(vectors))
+    points -= np.median(points.real) + 1j * np.median(points.imag)
+    # Keep each point's direction, and even out the distances so that no stray one sets the scale.
+    outward = np.argsort(np.abs(points), kind="stable")
+    areas = radii[outward] ** 2
+    distances = np.empty(size)
+    distances[outward] = np.sqrt((np.cumsum(areas) - areas / 2) / _COVERED)
+    return _part(distances * np.exp(1j * np.angle(points)), radii)
+
+
+def pack(radii: Floats, likeness: Floats, stretch: float) -> Points:
+    """Centres for a few discs that touch, the largest first, each beside those it is most like.
+
+    The whole comes out about `stretch` times as wide as it is high.
+    """
+    centres = np.zeros(len(radii), complex)
+    turns = np.exp(2j * np.pi * np.arange(72) / 72)
+    largest_first = np.argsort(-radii, kind="stable")
+    for count, disc in enumerate(largest_first[1:], 1):
+        placed = largest_first[:count]
+        reach = radii[placed] + radii[disc]
+        spots = (centres[placed, None] + reach[:, None] * turns).ravel()
+        distances = np.abs(spots[:, None] - centres[placed])
+        pulls = likeness[disc, placed] ** 2 + 1e-9
+        offsets = spots - np.average(centres[placed], weights=radii[placed] ** 2)
+        costs = np.hypot(offsets.real / stretch, offsets.imag) + distances @ pulls / pulls.sum() / 3
+        costs[(distances < reach * (1 - 1e-6)).any(axis=1)] = np.inf
+        centres[disc] = spots[costs.argmin()]
+    return centres
+
+
+def _embed(likeness: Likeness) -> Points:
+    """From the principal plane on, neighbours attract and random strangers repel, as in UMAP."""
+    size, random = len(likeness), np.random.default_rng(0)
+    ties = strongest(neighbour_graph(likeness, SERIAL).ties, _TIES)
+    ours, theirs = owners(ties.indptr), ties.indices
+    weights = ties.data / ties.sum(axis=1)[ours]
+    x, y = principal_coordinates(likeness)[:, :2].T
+    points = (x + 1j * y) / (x.std() + 1e-9) * 3 + random.random(size) + 1j * random.random(size)
+    for rate in np.linspace(1, 0.05, _FORCE_STEPS):
+        towards = points[theirs] - points[ours]
+        pulls = weights * towards / (1 + np.abs(towards))
+        away = points - points[random.integers(size, size=(_STRANGERS, size))]
+        pushes = (away / (0.5 + np.abs(away) ** 2)).mean(axis=0)
+        points += rate * (_sums(ours, pulls, size) + 2 * pushes)
+    return points
+
+
+def _part(points: Points, radii: Floats) -> Points:
+    """Push overlapping circles apart; the smaller one gives way."""
+    for _ in range(_PARTING_STEPS):
+        a, b = _close_pairs(points, radii)
+        apart = points[b] - points[a]
+        overlaps = radii[a] + radii[b] - np.abs(apart)
+        if not (overlaps > radii.min() / 10).any():
+            break
+        pushes = np.maximum(overlaps, 0) * np.exp(1j * np.angle(apart))
+        share = radii[a] ** 2 / (radii[a] ** 2 + radii[b] ** 2)
+        points += _sums(b, pushes * share, len(radii)) - _sums(a, pushes * (1 - share), len(radii))
+    return points
+
+
+def _close_pairs(points: Points, radii: Floats) -> np.ndarray:
+    tree = KDTree(np.column_stack([points.real, points.imag]))
+    return tree.query_pairs(2 * radii.max(), output_type="ndarray").T
+
+
+def _sums(at: np.ndarray, values: Points, size: int) -> Points:
+    return np.bincount(at, values.real, size) + 1j * np.bincount(at, values.imag, size)
