@@ -80,6 +80,20 @@ def test_detail(digest, word_lines, detail, expected):
     assert lines[start : lines.index("Ещё 1 сюжет раздела не вошёл в документ.")] == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Мост открыт. Едут машины.", "Едут машины."),
+        ("Мост открыт\nЕдут машины.", "Едут машины."),
+        ("Мост открыт для машин.", "Мост открыт для машин."),
+    ],
+)
+def test_the_full_text_does_not_repeat_the_headline(story, digest_of, word_lines, text, expected):
+    assert word_lines(digest_of(story("s", "Мост открыт", text=text), detail="full"))[5:] == [
+        expected
+    ]
+
+
 def test_a_story_of_thousands_of_articles_stays_short(story, digest_of, word_lines):
     articles = [Article(url=f"https://s{n // 2}.example/{n}") for n in range(5000)]
     coverage = tuple(Coverage(article, "Мост", (article,)) for article in articles)
@@ -99,6 +113,12 @@ def test_articles_of_one_outlet_are_numbered(story, digest_of, word_lines):
 def test_a_subheading_outlives_its_story(story, digest_of, word_lines):
     digest = digest_of(story("a", "Мост", subheading="Дороги", shown=False), story("b", "Тоннель"))
     assert word_lines(digest)[2:5] == ["Раздел", "Дороги", "Тоннель"]
+
+
+def test_a_section_with_no_story_shown_is_only_named(story, digest_of, word_lines):
+    lines = word_lines(digest_of(story("a", "Мост", shown=False)))
+    assert "Раздел" not in lines
+    assert lines[-1] == "Целиком не вошли разделы: «Раздел»."
 
 
 def test_overlapping_highlights_repeat_no_text(story, digest_of):

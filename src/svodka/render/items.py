@@ -1,5 +1,6 @@
 """What a document shows of one story, as lines that each format only has to draw."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ DOT = " · "
 # However many articles a story has, its entry stays short.
 OTHERS_SHOWN = 12
 REPRINTS_SHOWN = 8
+
+_SENTENCE_END = re.compile(r"(?:[.!?…]|(?<=[.!?…]))(?:\s+|\Z)| *(?:\n|\Z)")
 
 
 class Span(NamedTuple):
@@ -46,7 +49,8 @@ def lay_out_story(story: Story, detail: Detail, wording: Wording) -> Item:
     references: list[Line] = []
     if detail != "headlines":
         if detail == "full" and story.text:
-            paragraphs = list(_paragraphs(story.text, best))
+            opening = _without_headline(story.text[0], story.title)
+            paragraphs = list(_paragraphs((opening, *story.text[1:]), best))
         elif story.annotation:
             paragraphs = [_joined(list(_paragraphs(story.annotation, best)), " ")]
         references = [*_other_articles(story, detail, wording), *_reprints(story, wording)]
@@ -72,6 +76,16 @@ def _byline(story: Story, wording: Wording) -> Line:
         Span(wording.count("outlets", story.outlets)) if story.outlets > 1 else None,
     ]
     return _joined([[fact] for fact in facts if fact], DOT)
+
+
+def _without_headline(passage: Passage, headline: str) -> Passage:
+    """An untitled post's headline is its first sentence, which need not be read twice."""
+    end = passage.text.startswith(headline) and _SENTENCE_END.match(passage.text, len(headline))
+    if not end:
+        return passage
+    cut = end.end()
+    kept = tuple((start - cut, stop - cut) for start, stop in passage.highlights if start >= cut)
+    return Passage(passage.text[cut:], passage.article, kept)
 
 
 def _paragraphs(passages: Sequence[Passage], best: Article) -> Iterator[Line]:

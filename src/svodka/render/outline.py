@@ -73,13 +73,16 @@ def lay_out(digest: Digest) -> Outline:
     wording = Wording(digest)
     anchors = {story.id: f"story_{n}" for n, story in enumerate(digest.top, 1) if story.shown}
     parts: list[Part] = []
-    contents, empty = [], []
+    contents = []
+    # The titles of the sections that are not drawn, by the label of the note that names them.
+    absent: dict[str, list[str]] = {"unshown_sections": [], "empty_sections": []}
     for section, family in _families(digest.sections):
-        if not any(member.stories for member in family):
-            empty.append(section.title)
+        shown = sum(story.shown for member in family for story in member.stories)
+        if not shown:
+            has_stories = any(member.stories for member in family)
+            absent["unshown_sections" if has_stories else "empty_sections"].append(section.title)
             continue
         part = _part(section, f"section_{len(parts) + 1}", anchors, digest, wording)
-        shown = sum(story.shown for member in family for story in member.stories)
         parts.append(part)
         contents.append(Entry(part.title, wording.count("stories", shown), part.anchor, part.level))
     deepest = max((part.level for part in parts), default=1)
@@ -100,7 +103,7 @@ def lay_out(digest: Digest) -> Outline:
         rankings=[chart for chart in rankings if chart],
         contents=contents if len(contents) > 1 else [],
         parts=parts,
-        notes=[printable(note) for note in _notes(digest, empty, wording)],
+        notes=[printable(note) for note in _notes(digest, absent, wording)],
         subheading_level=deepest + 1,
         headline_level=deepest + 1 + subheadings,
     )
@@ -155,18 +158,19 @@ def _counts(digest: Digest, wording: Wording) -> str:
     return DOT.join(counts)
 
 
-def _notes(digest: Digest, empty_sections: list[str], wording: Wording) -> Iterator[str]:
+def _notes(digest: Digest, absent: dict[str, list[str]], wording: Wording) -> Iterator[str]:
     if unshown := [story for story in digest.stories if not story.shown]:
         articles = wording.count("articles", count_articles(unshown))
         yield wording.say("unshown", wording.count("stories", len(unshown)), articles)
+    for label, titles in absent.items():
+        if titles and any(digest.stories):
+            names = ", ".join(wording.say("quoted", title) for title in titles[:NAMES_IN_NOTES])
+            if (rest := len(titles) - NAMES_IN_NOTES) > 0:
+                names += f" {wording.say('more', wording.number(rest))}"
+            yield wording.say(label, names)
     for reason, count in sorted(digest.left_out.items()):
         if count:
             yield wording.say(f"left_out_{reason}", wording.count("articles", count))
-    if empty_sections and any(digest.stories):
-        names = ", ".join(wording.say("quoted", name) for name in empty_sections[:NAMES_IN_NOTES])
-        if (rest := len(empty_sections) - NAMES_IN_NOTES) > 0:
-            names += f" {wording.say('more', wording.number(rest))}"
-        yield wording.say("empty_sections", names)
     for source, cause in digest.failed_sources[:NAMES_IN_NOTES]:
         yield wording.say("failed_source", source, cause)
     if (rest := len(digest.failed_sources) - NAMES_IN_NOTES) > 0:

@@ -61,7 +61,7 @@
 #let ranking(chart) = {
   chart-title(chart)
   grid(
-    columns: (48%, 14%, 38%), row-gutter: 5pt, align: (horizon, horizon + right, horizon),
+    columns: (56%, 14%, 30%), row-gutter: 5pt, align: (horizon, horizon + right, horizon),
     ..chart.bars.map(row => (
       row.label, pad(right: 4pt, row.value), rect(width: row.share * 100%, height: 6pt, fill: bar),
     )).flatten(),

@@ -38,7 +38,7 @@ def rankings_xml(charts: Sequence[Chart], package: Package) -> str:
     """The charts side by side, each as columns of labels, counts and bars."""
     style = package.style_ids["Digest Chart"]
     half = package.text_width // 2
-    widths = [half * 44 // 100, half * 14 // 100, half * 42 // 100]
+    widths = [half * 53 // 100, half * 14 // 100, half * 33 // 100]
     title_style = package.style_ids["Digest Chart Title"]
     span = f'<w:gridSpan w:val="{len(widths)}"/>'
     rows = [[_cell(sum(widths), paragraph(title_style, run(c.title)), span) for c in charts]]
@@ -53,7 +53,7 @@ def rankings_xml(charts: Sequence[Chart], package: Package) -> str:
 def _bar_cells(bar: Bar | None, widths: list[int], style: str, keep: str) -> list[str]:
     contents = [paragraph(style, properties=keep)] * len(widths)
     if bar:
-        blank = round(widths[2] * (1 - max(bar.share, 0.02) * 0.85))
+        blank = round(widths[2] * (1 - max(bar.share, 0.02) * 0.8))
         contents = [
             paragraph(style, run(bar.label), keep),
             paragraph(style, run(bar.value), keep + '<w:ind w:right="80"/><w:jc w:val="right"/>'),
