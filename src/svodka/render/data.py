@@ -8,13 +8,13 @@ import orjson
 
 from svodka.model import Article, Digest, Passage, Story
 from svodka.render.outline import count_articles
-from svodka.render.values import to_json
+from svodka.render.values import plain, to_json
 
 
 def render_json(digest: Digest) -> bytes:
     stories = list(digest.stories)
     overview = digest.overview
-    document = {
+    head = {
         "title": digest.title,
         "language": digest.language,
         "period": digest.period and {"since": digest.period[0], "until": digest.period[1]},
@@ -33,16 +33,18 @@ def render_json(digest: Digest) -> bytes:
             "outlets": [{"name": name, "count": count} for name, count in overview.outlets],
             "names": [{"name": name, "count": count} for name, count in overview.names],
         },
-        "sections": [
-            {
-                "title": section.title,
-                "level": section.level,
-                "stories": [_story(story) for story in section.stories],
-            }
-            for section in digest.sections
-        ],
     }
-    return to_json(document, orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+    # Encoding each story at once, a line for each, keeps memory flat and the collector idle.
+    sections = [
+        {
+            "title": plain(section.title),
+            "level": section.level,
+            "stories": [orjson.Fragment(to_json(_story(story))) for story in section.stories],
+        }
+        for section in digest.sections
+    ]
+    layout = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
+    return orjson.dumps({**plain(head), "sections": sections}, option=layout)
 
 
 def _story(story: Story) -> dict[str, Any]:

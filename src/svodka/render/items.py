@@ -58,6 +58,13 @@ def lay_out_story(story: Story, detail: Detail, wording: Wording) -> Item:
     return Item(title, web_link(best.url), _byline(story, wording), paragraphs, references)
 
 
+def count_outlets(story: Story, wording: Wording) -> str:
+    """Empty for a single outlet. The space is a no-break one."""
+    return (
+        wording.count("outlets", story.outlets).replace(" ", "\u00a0") if story.outlets > 1 else ""
+    )
+
+
 def _outlet(article: Article) -> Span | None:
     """The outlet's name, or failing that its site, linked to the article."""
     link = web_link(article.url)
@@ -73,7 +80,7 @@ def _byline(story: Story, wording: Wording) -> Line:
         Span(wording.say("continued"), bold=True) if story.continued else None,
         _outlet(best),
         Span(wording.moment(best.published)) if best.published else None,
-        Span(wording.count("outlets", story.outlets)) if story.outlets > 1 else None,
+        Span(breadth) if (breadth := count_outlets(story, wording)) else None,
     ]
     return _joined([[fact] for fact in facts if fact], DOT)
 

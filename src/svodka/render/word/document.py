@@ -58,8 +58,7 @@ class _Writer:
             yield from (self._text("Digest References", note) for note in outline.notes)
 
     def _top(self, number: int, entry: Entry) -> str:
-        # No-break spaces keep the remark in one piece.
-        remark = entry.remark and "  " + entry.remark.replace(" ", "\u00a0")
+        remark = entry.remark and f"  {entry.remark}"
         content = (
             run(f"{number}.", bold=True)
             + TAB
