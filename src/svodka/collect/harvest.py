@@ -19,7 +19,7 @@ from svodka.collect.leads import Lead
 from svodka.collect.memory import Memory
 from svodka.collect.settings import Limits
 from svodka.collect.sitemaps import Sitemap
-from svodka.collect.sources import add_report, without_secrets
+from svodka.collect.sources import without_secrets
 from svodka.model import Article
 from svodka.readers.entries import Entry, Feed
 from svodka.report import Report
@@ -70,7 +70,7 @@ class Harvest:
     async def read_listing(self, answer: Answer) -> Feed | Sitemap | None:
         url = str(answer.url)
         listing, report = await self.extractor.run(parse_listing, answer.body, url, self.zone)
-        add_report(self.report, report)
+        self.report.add(report)
         return listing
 
     async def gather(self, leads: Iterable[Lead]) -> list[tuple[Lead, Page | Failure]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from svodka.collect.identity import Found
-from svodka.report import PLACES_KEPT, Report
+from svodka.report import Report
 
 _LOGIN = re.compile(r"(?<=://)[^/?#]*@")
 _SECRET = re.compile(r"([?&][\w-]*(?:token|key|secret|pass|auth|sig)[\w-]*=)[^&#]*", re.IGNORECASE)
@@ -51,14 +51,6 @@ class Polled:
     listed: tuple[Source, ...] = ()
     # The address is that of one article, so there is no point in polling it again.
     single: bool = False
-
-
-def add_report(total: Report, part: Report, prefix: str = "") -> None:
-    total.skipped += part.skipped
-    for reason, places in part.places.items():
-        total.places[reason] = (total.places.get(reason, []) + places)[:PLACES_KEPT]
-    for warning in part.warnings:
-        total.warn(prefix + warning)
 
 
 def without_secrets(url: str) -> str:

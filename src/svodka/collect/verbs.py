@@ -8,7 +8,7 @@ from pathlib import Path
 from svodka.collect.identity import Found
 from svodka.collect.opml import parse_opml
 from svodka.collect.settings import DEFAULT_LIMITS, REAL_WORLD, Limits, World
-from svodka.collect.sources import Polled, Source, add_report
+from svodka.collect.sources import Polled, Source
 from svodka.errors import InputError
 from svodka.model import Article
 from svodka.report import Report
@@ -70,7 +70,7 @@ def _account_for(polled: Polled, report: Report) -> None:
         report.failed_sources.append((label, polled.error))
     if polled.stale:
         report.warn(f"{label}: nothing new for a long time")
-    add_report(report, polled.report, f"{label}: ")
+    report.add(polled.report, f"{label}: ")
 
 
 def _each_once(finds: Iterable[Found]) -> list[Article]:
