@@ -25,12 +25,12 @@ COLUMNS = [*NAMES["en"], "none"]
 
 # What an article weighs, by the origin of its label.
 MODEL_LABELLED, SEED, GUESSED = 4.0, 1.0, 0.2
-SECTION = {"rubrics/ru_lenta_headlines": 0.3, "bulk/ru_posts": 0.15}
-OTHER_SECTION = 0.5
+SECTION = {"rubrics/ru_lenta_headlines": 0.25, "bulk/ru_posts": 0.08}
+OTHER_SECTION = 0.3
 # A seed word's weight before any learning.
 SEED_PRIOR = 3.0
 # Penalties on a term's own weights, and on those that it shares through its vector.
-OWN_PENALTY, SHARED_PENALTY = 0.3, 0.3
+OWN_PENALTY, SHARED_PENALTY = 0.4, 1.5
 # A term that is not among the commonest needs this many articles.
 COMMONEST_TERMS, LEAST_ARTICLES = 30_000, 4
 SURE_GUESS = 0.7

@@ -13,9 +13,11 @@ from svodka import Article
 
 LISTS = Path(__file__).parent / "rubric_data"
 
-# Never bulk/ru_news or bulk/en_reuters. RIA's and the BBC's sections are kept for scoring.
+# Never bulk/ru_news or bulk/en_reuters, which hold kept-back texts.
+# RIA's and the BBC's sections are kept for scoring.
 RUSSIAN_SETS = (
     "rubrics/ru_lenta_headlines",
+    "rubrics/ru_bsnlp",
     "bulk/ru_posts",
     "stories/ru_news",
     "pairs/ru_headlines",
@@ -30,6 +32,7 @@ ENGLISH_SETS = (
 )
 _SECTION_FILES = {
     "rubrics/ru_lenta_headlines": "ru_lenta_headlines",
+    "rubrics/ru_bsnlp": "ru_bsnlp",
     "bulk/ru_posts": "ru_posts_machine",
     "bulk/en_news": "en_news_machine",
 }

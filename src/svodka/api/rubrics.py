@@ -1,6 +1,6 @@
 """The verb `classify`, and scoring it against labels."""
 
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal, Unpack
 
@@ -108,7 +108,7 @@ def evaluate_rubrics(
     rows = []
     for label, is_true, is_found in zip(rubric_set.labels, true.T, found.T, strict=True):
         if is_true.any():
-            scores = astuple(decision_scores(is_true, is_found))
+            scores = decision_scores(is_true, is_found)
             rows.append(
                 RubricScore(label, int(is_true.sum()), float(right[is_true].mean()), *scores)
             )
@@ -132,7 +132,7 @@ def _true_rubrics(analysed: Analysed, rubric_set: RubricSet) -> tuple[Bools, Boo
     if unknown:
         shown = ", ".join(sorted(unknown)[:10])
         analysed.report.warn(f"these labels name no rubric and are not scored: {shown}")
-    scored = true.any(axis=1)
+    scored = true.sum(axis=1) > 0
     if rubric_set.examples:
         taught = set(
             zip(rubric_set.examples.corpus.titles, rubric_set.examples.corpus.texts, strict=True)

@@ -6,14 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from svodka.arrays import Bools, Floats, Ints, run_starts
+from svodka.arrays import Bools, Floats, Ints
 from svodka.model import Article
 from svodka.query.asides import find_asides
 from svodka.query.index import NOWHERE, Index, union
 from svodka.query.sources import analyse_sources
 from svodka.query.tree import And, Not, Query, Term, terms_of
 from svodka.query.words import Word, look_up_terms
-from svodka.text import Corpus
+from svodka.text import Corpus, Token
 
 # What a matched word weighs in the headline, in the lead, and further on.
 _WEIGHTS = (3.0, 2.0, 1.0)
@@ -33,15 +33,15 @@ class Match:
     tokens: Ints
 
     def token_ranges(self, corpus: Corpus, article: int) -> list[tuple[int, int]]:
-        """The `(first, end)` of each run of an article's matched tokens inside one sentence."""
+        """The `(first, end)` of each run of an article's matched tokens."""
         begin, end = np.searchsorted(self.tokens, corpus.article_starts[article : article + 2])
         return token_runs(corpus, self.tokens[begin:end])
 
 
 def token_runs(corpus: Corpus, tokens: Ints) -> list[tuple[int, int]]:
-    """Join ascending tokens into ranges of neighbours in one sentence."""
-    # Both terms only grow, so their sum stays the same just where both do.
-    starts = run_starts(tokens - np.arange(len(tokens)) + corpus.token_sentences[tokens])
+    """Join ascending tokens into ranges of neighbours that no sign or line break parts."""
+    parted = (corpus.flags[tokens] & Token.AFTER_PUNCTUATION) != 0
+    starts = np.append(np.flatnonzero(parted | (np.diff(tokens, prepend=-2) != 1)), len(tokens))
     firsts, ends = tokens[starts[:-1]], tokens[starts[1:] - 1] + 1
     return list(zip(firsts.tolist(), ends.tolist(), strict=True))
 

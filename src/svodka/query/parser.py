@@ -20,7 +20,7 @@ _FIELDS: dict[str, Field] = {
 }
 _LEXEME = re.compile(
     r"""(?P<open>\() | (?P<close>\)) | (?P<and>&&?) | (?P<or>\|\|?)
-    | (?P<not>[-−–—](?=[^\s)]))
+    | (?P<not>(?<![»”"])[-−–—](?=[^\s)]))
     | (?P<field>[^\W\d_]++:)
     | (?P<phrase>!?(?:"[^"]*+" | «(?:[^«»]++|«[^«»]*+»)*+» | [“„][^“”„"]*+[”“"])(?:~[^\s()&|]*+)?)
     | (?P<word>(?:[^\s()&|"«»“”„,;~]++ | (?<=\d),(?=\d))++)
@@ -30,6 +30,7 @@ _LEXEME = re.compile(
 _QUOTES = '"«»“”„'
 _LETTER = re.compile(r"[^\W_]")
 _MISPLACED_STAR = re.compile(r"(?<![^\W_])\*|\*(?=[^\W_])")
+_OPERATOR_IN_LIST = re.compile(r"\b(?:ИЛИ|OR|AND)\b|\||~|(?<!\S)-(?=[^\W\d])")
 _SINGLE_QUOTE = re.compile(r"['‘][^'’]*$")
 
 _UNPAIRED_QUOTE = ("this quotation mark has no pair", 'write a phrase as "a b" or «a b»')
@@ -69,8 +70,11 @@ def parse(text: str) -> Query:
 
 
 def parse_term(text: str) -> Query:
-    """An item of a plain list: a word or a phrase, in which no word is an operator."""
+    """An item of a plain list: a word or a phrase, in which «и» and «не» are words too."""
     _check_length(text)
+    if operator := _OPERATOR_IN_LIST.search(text):
+        hint = "give each word as an item of its own, or write a query"
+        raise QueryError(text, operator.start(), "a plain list has no operators", hint)
     _check_words(text, text, 0)
     return Term(text)
 

@@ -17,10 +17,15 @@ def analyse_sources(articles: Sequence[Article]) -> tuple[Corpus, Ints]:
     """A corpus with each source's name as a title and its host as a text; each article's row."""
     rows: dict[tuple[str, str], int] = {}
     row_of_article = [
-        rows.setdefault((article.source or "", source_name(Article(url=article.url))), len(rows))
+        rows.setdefault((article.source or "", _site(article.url or "")), len(rows))
         for article in articles
     ]
     names = [
-        Article(title=_SIGNS.sub(" ", name), text=_SIGNS.sub(" ", host)) for name, host in rows
+        Article(title=_SIGNS.sub(" ", name), text=_SIGNS.sub(" ", source_name(Article(url=site))))
+        for name, site in rows
     ]
     return analyse(names), np.array(row_of_article, np.intp)
+
+
+def _site(url: str) -> str:
+    return "/".join(url.split("/", 3)[:3])

@@ -49,7 +49,7 @@ def _add_rubrics(rubrics: list[Rubric], entries: Any, parent: int, place: str) -
         if "unmatched" in entry:
             raise UsageError(f"{place}: unmatched belongs at the top, above the first [[rubric]]")
         entry = known_keys(entry, _RUBRIC_KEYS, f"{place}, rubric {number}")
-        name = " ".join(str(entry["name"]).split()) if "name" in entry else ""
+        name = " ".join(str(entry.get("name") or "").split())
         if not name:
             raise UsageError(f"{place}, rubric {number}: it has no name; {_EXAMPLE}")
         if name_key(name) in taken:

@@ -7,7 +7,7 @@ the main themes of the examples and the input together. Neighbours then correct 
 import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 
-from svodka.arrays import Bools, Floats, Ints
+from svodka.arrays import Bools, Floats, Hashes, Ints
 from svodka.similarity.neighbours import keep_entries, nearest_neighbours
 from svodka.similarity.vectors import document_frequencies, smooth_idf, tfidf_vectors
 from svodka.stages.rubrics.algebra import main_directions, ridge
@@ -19,13 +19,15 @@ from svodka.text import Corpus
 from svodka.workers import Workers
 
 _THEMES = 30
-# The lengths of the two dense views; that of the terms is 1.
-_MEANING_WEIGHT, _THEME_WEIGHT = 0.85, 1.0
+# The length of the view by meanings; that of the other two is 1.
+_MEANING_WEIGHT = 0.85
 _PENALTY = 0.7
 # Turns the regression's outputs, which lie between about 0 and 1, into probabilities.
 _SHARPNESS = 8
 # How far a rubric's share of the input sways each article: 1 would be Bayes' rule.
 _SHARE_POWER = 0.3
+# Added to each rubric's count, so that a small input says little about the shares.
+_ASSUMED_ARTICLES = 5
 _NEIGHBOURS, _NEIGHBOURS_SAY, _ROUNDS = 10, 0.7, 5
 # An article's own similarity, so that a few faint neighbours cannot outvote it.
 _SELF_SIMILARITY = 0.1
@@ -46,44 +48,44 @@ def classify_by_example(
     idf = smooth_idf(counts)
     every_term = tfidf_vectors(counts, idf)
     # A term of one text alone links it to nothing, and only makes its other terms weigh less.
-    terms = tfidf_vectors(
-        keep_entries(counts, document_frequencies(counts)[counts.indices] > 1), idf
-    )
+    linking = document_frequencies(counts)[counts.indices] > 1
+    terms = tfidf_vectors(keep_entries(counts, linking), idf)
     term_meanings = Meanings.shipped().of(hashes)
     meanings = unit(every_term @ term_meanings)
-    dense = np.hstack(
-        [
-            _MEANING_WEIGHT * _centred(meanings),
-            _THEME_WEIGHT * unit(terms @ main_directions(terms, _THEMES)),
-        ]
-    )
 
-    # Every rubric counts alike, however many examples it has.
-    sizes = targets.sum(axis=0)
-    importance = (sizes.mean() / sizes)[labels]
-    features = hstack([terms[:known], csr_array(dense[:known])], format="csr")
-    weights = ridge(features, targets - 1 / len(rubrics), importance, _PENALTY)
-    of_terms, of_dense = weights[: len(hashes)], weights[len(hashes) :]
-    likely = softmax(_SHARPNESS * (terms @ of_terms + dense @ of_dense))
-    likely *= (likely[known:].sum(axis=0) + 5) ** _SHARE_POWER
-    likely /= likely.sum(axis=1, keepdims=True)
-    likely[:known] = targets
-    likely = _agree_with_neighbours(terms, likely, workers)[known:]
-
-    own_terms = np.searchsorted(hashes, corpus.vocabulary.term_hashes)
-    telling = (every_term[:known].T @ (targets / sizes))[own_terms]
-    telling += (
-        of_terms[own_terms]
-        + term_meanings[own_terms] @ of_dense[: meanings.shape[1]] * _MEANING_SHOWN
-    )
+    outputs, of_terms, of_meanings = _regress(terms, meanings, targets)
+    likely = _agree_with_neighbours(terms, _probabilities(outputs, targets), workers)[known:]
     chosen = likely.argmax(axis=1)
-    foreign = (_likeness(every_term, targets, chosen) < _FOREIGN_BY_TERMS) & (
-        _likeness(meanings, targets, chosen) < _FOREIGN_BY_MEANING
-    )
-    return Verdict(rubrics.tolist(), likely, telling * idf[own_terms, None], foreign)
+    foreign = _likeness(every_term, targets, chosen) < _FOREIGN_BY_TERMS
+    foreign &= _likeness(meanings, targets, chosen) < _FOREIGN_BY_MEANING
+
+    typical = every_term[:known].T @ (targets / targets.sum(axis=0))
+    telling = (typical + of_terms + _MEANING_SHOWN * term_meanings @ of_meanings) * idf[:, None]
+    own_terms = np.searchsorted(hashes, corpus.vocabulary.term_hashes)
+    return Verdict(rubrics.tolist(), likely, telling[own_terms], foreign)
 
 
-def _counts(corpus: Corpus, words: Bools, hashes: np.ndarray) -> csr_array:
+def _regress(terms: csr_array, meanings: Floats, targets: Floats) -> tuple[Floats, Floats, Floats]:
+    """The outputs for all rows, the examples first; the weights of terms; those of meanings."""
+    themes = unit(terms @ main_directions(terms, _THEMES))
+    dense = np.hstack([_MEANING_WEIGHT * _centred(meanings), themes])
+    known, sizes = len(targets), targets.sum(axis=0)
+    # Every rubric counts alike, however many examples it has.
+    importance = targets @ (sizes.mean() / sizes)
+    features = hstack([terms[:known], csr_array(dense[:known])], format="csr")
+    weights = ridge(features, targets - 1 / len(sizes), importance, _PENALTY)
+    of_terms, of_dense = np.split(weights, [terms.shape[1]])
+    return terms @ of_terms + dense @ of_dense, of_terms, of_dense[: meanings.shape[1]]
+
+
+def _probabilities(outputs: Floats, targets: Floats) -> Floats:
+    """The examples keep their labels; the rest lean towards the input's commoner rubrics."""
+    likely = softmax(_SHARPNESS * outputs[len(targets) :])
+    likely *= (likely.sum(axis=0) + _ASSUMED_ARTICLES) ** _SHARE_POWER
+    return np.vstack([targets, likely / likely.sum(axis=1, keepdims=True)])
+
+
+def _counts(corpus: Corpus, words: Bools, hashes: Hashes) -> csr_array:
     """Term counts whose columns are the places in `hashes`. Both tables are sorted alike."""
     counts = subject_counts(corpus, words)
     columns = np.searchsorted(hashes, corpus.vocabulary.term_hashes).astype(counts.indices.dtype)

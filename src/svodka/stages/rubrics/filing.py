@@ -23,6 +23,8 @@ from svodka.workers import SERIAL, Workers
 
 # Besides its likeliest learned rubric, an article gets those that are at least this likely.
 _ALSO_LIKELY = 0.25
+# What the user has asked for in words scores 0.5 or more, and so comes before any guess.
+_BELOW_QUERIES = 0.49
 
 
 @dataclass(frozen=True, repr=False)
@@ -110,8 +112,7 @@ def file_articles(
         verdict = classify_by_example(corpus, story_words, rubric_set.examples, workers)
     if verdict:
         learned = _by_model(verdict, len(rubrics), file_all and not rubric_set.built_in)
-        # What the user has asked for in words comes before what a model guesses.
-        scores = scores.maximum(learned * 0.49 if matched else learned)
+        scores = scores.maximum(learned * _BELOW_QUERIES if matched else learned)
     return Filing(corpus, rubrics, _raise_parents(scores, rubrics), matched, verdict, story_words)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from svodka.arrays import Bools, Floats, Ints, owners, ranges, run_starts
 from svodka.query.matcher import token_runs
+from svodka.stages.rubrics.terms import prominence
 from svodka.text import Corpus
 
 # A word that speaks for a learned rubric less than this share of the best one is not shown.
@@ -32,7 +33,7 @@ def telling_tokens(
     tokens, weights = tokens[weights > 0], weights[weights > 0]
     starts = run_starts(corpus.token_articles[tokens])
     shown = weights >= _SHOWN_SHARE * np.maximum.reduceat(weights, starts[:-1])[owners(starts)]
-    return tokens[shown], weights[shown]
+    return tokens[shown], (weights * prominence(corpus, tokens))[shown]
 
 
 def best_sentences(

@@ -39,6 +39,8 @@ WORLD, NO_NEWS = 1, 8
 HOME_AFFAIRS = [0, 3, 4]
 
 _FILE = SHIPPED / "rubrics.npz", "general rubrics", 1
+# A rubric that is less likely than this is a guess, even if it is the likeliest.
+_LEAST = 0.25
 # Weights are stored as whole numbers of this step.
 _STEP = 0.25
 
@@ -90,6 +92,6 @@ def classify_generally(corpus: Corpus, words: Bools) -> Verdict:
     logits = vectors @ weights + model.biases[(corpus.languages == Lang.ENGLISH).astype(int)]
     likely = rubric_probabilities(*subjects_and_abroad(logits))
     readable = (vectors.sum(axis=1) > 0) & (corpus.languages != Lang.OTHER)
-    is_news = readable & (likely[:, NO_NEWS] < 0.5)
+    is_news = readable & (likely[:, NO_NEWS] < 0.5) & (likely[:, :NO_NEWS].max(axis=1) >= _LEAST)
     telling = weights[:, :NO_NEWS] * idf[:, None]
     return Verdict(list(range(NO_NEWS)), likely[:, :NO_NEWS], telling, ~is_news)

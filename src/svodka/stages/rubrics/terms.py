@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from svodka.arrays import Bools, Floats, Hashes, Ints
-from svodka.similarity.vectors import term_counts
+from svodka.similarity.vectors import count_matrix
 from svodka.text import Corpus, Form
 
 Keys = NDArray[np.uint32]
@@ -16,12 +16,18 @@ _HEAD_WEIGHT = 3
 _LEAD_WORDS = 40
 
 
+def prominence(corpus: Corpus, tokens: Ints) -> Floats:
+    depth = tokens - corpus.body_starts[corpus.token_articles[tokens]]
+    fading = np.exp(np.maximum(depth, 0).astype(np.float32) / -_LEAD_WORDS)
+    return 1 + (_HEAD_WEIGHT - 1) * fading
+
+
 def subject_counts(corpus: Corpus, words: Bools) -> csr_array:
     """Articles by terms, over the chosen `words` but for numbers."""
-    depth = np.arange(len(words)) - corpus.body_starts[corpus.token_articles]
-    fading = np.exp(np.maximum(depth, 0).astype(np.float32) / -_LEAD_WORDS)
-    weights = 1 + (_HEAD_WEIGHT - 1) * fading
-    return term_counts(corpus, words & ~corpus.form_has(Form.NUMBER), weights)
+    tokens = np.flatnonzero(words & ~corpus.form_has(Form.NUMBER))
+    shape = (len(corpus), len(corpus.vocabulary.term_hashes))
+    terms, weights = corpus.terms[tokens], prominence(corpus, tokens)
+    return count_matrix(corpus.token_articles[tokens], terms, shape, weights)
 
 
 def short_keys(term_hashes: Hashes) -> Keys:
