@@ -71,5 +71,5 @@ def _echoes(corpus: Corpus, sentences: Ints, headlines: Ints, is_own: Bools) -> 
     terms = count_matrix(corpus.token_sentences[tokens], corpus.terms[tokens], shape)
     sizes = np.diff(terms.indptr)
     shared = np.diff(terms[sentences].multiply(terms[headlines]).tocsr().indptr)
-    retells = ~is_own[sentences] & (shared >= _RETOLD_SHARE * sizes[headlines])
-    return sentences[(sizes[sentences] - shared <= 1) | retells]
+    retells = shared >= _RETOLD_SHARE * sizes[headlines]
+    return sentences[(sizes[sentences] - shared <= 1) | (retells & ~is_own[sentences])]

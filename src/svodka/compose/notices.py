@@ -81,8 +81,8 @@ class Notices:
             brackets = _BRACKETS.match(field, self._end(mention))
             if brackets and _NOTICE.match(brackets[1]):
                 wording = readable(brackets[1])
-                named = f"{self._names.base_form(mention)} ({wording})."
-                yield mention, Notice(Passage(named, article), wording)
+                named = f"* {self._names.base_form(mention)} — {wording[0].lower()}{wording[1:]}."
+                yield mention, Notice(Passage(named, article), wording[1:])
         if corpus.sentence_in_title[sentence] or len(text.split()) > _LONGEST_NOTICE:
             return
 

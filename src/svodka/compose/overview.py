@@ -49,7 +49,9 @@ def _most_mentioned(names: Names, counted: Bools, outlets: set[str]) -> tuple[tu
     """Names by the number of articles that mention them, the outlets' own names aside."""
     corpus = names.corpus
     articles = corpus.token_articles[names.begins]
-    mentions = np.flatnonzero(counted[articles] & corpus.content[names.begins])
+    # «на Складской улице» names a street, not a «Складской».
+    is_noun = ~corpus.form_has(Form.ADJECTIVE)[names.ends - 1]
+    mentions = np.flatnonzero(counted[articles] & corpus.content[names.begins] & is_noun)
     # «Петров» and «Иван Петров» are one person.
     is_person = corpus.form_has(Form.FIRST_NAME)[names.begins] & (names.ends - names.begins > 1)
     surnames = corpus.vocabulary.term_hashes[corpus.terms[names.ends - 1]]
@@ -62,12 +64,29 @@ def _most_mentioned(names: Names, counted: Bools, outlets: set[str]) -> tuple[tu
         if counts[rank] < 2 or len(found) == _BARS:
             break
         examples = mentions[keys == distinct[rank]]
-        examples = examples[:: -(-len(examples) // _SPELLINGS_TRIED)].tolist()
-        written = Counter(corpus.token_text(names.begins[m], names.ends[m]) for m in examples)
-        spellings: Counter[str] = Counter()
-        for text, count in written.most_common(4):
-            spellings[nominative(text)] += count
-        name = spellings.most_common(1)[0][0]
+        name = _spelling(names, examples[:: -(-len(examples) // _SPELLINGS_TRIED)].tolist())
         if name.casefold() not in outlets:
             found.setdefault(name, int(counts[rank]))
     return tuple(found.items())
+
+
+def _spelling(names: Names, mentions: list[int]) -> str:
+    """The commonest base form; for a word outside the dictionary, its bare stem if that occurs."""
+    corpus, vocabulary = names.corpus, names.corpus.vocabulary
+    written: Counter[str] = Counter()
+    for begin, end in zip(names.begins[mentions], names.ends[mentions], strict=True):
+        text, form = corpus.token_text(begin, end), corpus.forms[begin]
+        is_bare = vocabulary.lemmas[vocabulary.lemma_of_form[form]] == vocabulary.forms[form]
+        if (
+            end - begin == 1
+            and is_bare
+            and vocabulary.flags[form] & Form.UNKNOWN
+            and not text.isascii()
+        ):
+            return text
+        written[text] += 1
+    base_forms: Counter[str] = Counter()
+    for text, count in written.most_common(6):
+        base_forms[nominative(text)] += count
+    # A guessed base form that somebody has written is the right one.
+    return max(base_forms, key=lambda name: (name in written, base_forms[name]))

@@ -61,8 +61,16 @@ def judge_prose(corpus: Corpus, notices: Bools) -> Prose:
     aside = holds(find_asides(corpus))
     furniture = ~in_body | dateline | caption | footer | aside | notices
 
-    introduces = corpus.sentence_endings == ord(":")
-    quotable = ~(furniture | corpus.boilerplate | heading | introduces) & (words >= _FEWEST_WORDS)
+    # A colon or a semicolon belongs to a list, and a question only teases.
+    unfinished = np.isin(corpus.sentence_endings, code_points(":;?"))
+    # Where other sentences have capitals, one without is a channel's quip or a scrap.
+    capitalised = corpus.has(Token.CAPITALISED)[firsts]
+    uses_capitals = segment_sums(capitalised, corpus.article_sentences) > 0
+    lower_case = (
+        ~capitalised & ~corpus.form_has(Form.NUMBER)[firsts] & ~corpus.has(Token.NAME)[seconds]
+    )
+    scrap = unfinished | (lower_case & uses_capitals[articles]) | (words < _FEWEST_WORDS)
+    quotable = ~(furniture | corpus.boilerplate | heading | scrap)
     spelled = corpus.vocabulary.form_hashes[corpus.forms[np.c_[firsts, seconds]]]
     credits = (spelled == hash_strings(["об", "этом"])).all(axis=1) & (words <= _LONGEST_CREDIT)
     # A post may open with a label or a cry: «18+», «Срочно!».

@@ -23,6 +23,7 @@ _TITLE_DECORATION = re.compile(
 _AGENCIES = "AP|AFP|PTI|ANI|IANS|UPI|CNN|Reuters|Рейтер|Bloomberg|Xinhua"
 _DATELINE = re.compile(
     rf"(?:[A-ZА-Я]{{3}}[\w ,./]{{0,45}}?)?(?:\((?:{_AGENCIES})\) ?[-—–:]* ?|/[А-Я]{{3,9}}/\. )"
+    r"|[^/]{0,50}/PRNewswire/ -+ "
     r"|(?:[A-Z]{5}|[A-Z]{3,} [A-Z]{3})[A-Z ,./]{0,24}(?: [-—–]+|:) (?=[A-Z])"
 )
 _CLAUSE_END = re.compile(r"[,;:]\s|\s[—–-]\s")

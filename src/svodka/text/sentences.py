@@ -45,7 +45,11 @@ def openings(text: Characters, words: Words) -> Bools:
         initial | unit | list_number | short_before_number | abbreviation
     )
     # Scrapers lose the break between paragraphs: «…сезона.Совершенно точно…».
-    glued = (words.inside[at] & Char.LOWER != 0) & ~words.capitalised[previous] & (length > 2)
+    # After a capitalised word it may be a brand instead, such as «Яндекс.Деньги».
+    unlike_brand = ~words.capitalised[previous] | np.isin(
+        words.hashes[at], word_hashes("stop_words")
+    )
+    glued = (words.inside[at] & Char.LOWER != 0) & unlike_brand & (length > 2)
     apart = (words.before[at] & (Char.SPACE | Char.EXCLAMATION | Char.QUOTE) != 0) | glued
     # «+18…+21» is a range.
     spans = (
