@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from svodka.render.map_layout import WIDTH, MapLayout
+from svodka.render.map_layout import FEW_STORIES, WIDTH, MapLayout
 from svodka.render.safety import printable
 
 # Pixels to a unit of the map: from a phone's whole view to the closest one. map.js has the same.
@@ -17,7 +17,7 @@ FONT_SIZES = {"section": 15, "theme": 13, "story": 11}
 
 _MOST_HEADLINES = 500
 # The width of an average letter, in font sizes.
-_LETTER = 0.58
+_LETTER = 0.56
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,9 @@ def place_labels(layout: MapLayout) -> list[tuple[Label, int]]:
     heights = fonts * LINE_HEIGHT * [len(label.lines) for label in labels]
     drops = heights * [label.drop for label in labels]
     # Wide margins keep headlines from hiding a crowded map.
-    crowded = sum(len(island.circles) for island in layout.islands) > 60
-    margins = np.array([45 if crowded and label.kind == "story" else 4 for label in labels])
+    crowded = sum(len(island.circles) for island in layout.islands) > FEW_STORIES
+    margin = {"section": 0, "theme": 10, "story": 24 if crowded else 0}
+    margins = np.array([margin[label.kind] for label in labels])
 
     # Going from the closest view outwards, labels only drop out, so none flickers in a zoom.
     levels, shown = {}, list(range(len(labels)))
@@ -70,8 +71,8 @@ def _candidates(layout: MapLayout) -> Iterator[Label]:
     circles = [(number, circle) for number, island in islands for circle in island.circles]
     for number, circle in sorted(circles, key=lambda pair: -pair[1].articles)[:_MOST_HEADLINES]:
         foot = circle.centre + 1j * circle.radius
-        yield Label("story", number, _lines(circle.story.title, 24), foot, 0.55)
+        yield Label("story", number, _lines(circle.story.title, 17, 3), foot, 0.55)
 
 
-def _lines(text: str, width: int) -> list[str]:
-    return textwrap.wrap(printable(text), width, max_lines=2, placeholder="…") or [""]
+def _lines(text: str, width: int, most: int = 2) -> list[str]:
+    return textwrap.wrap(printable(text), width, max_lines=most, placeholder="…") or [""]

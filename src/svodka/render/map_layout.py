@@ -15,12 +15,14 @@ from svodka.stages.ordering.likeness import theme_vectors
 from svodka.stages.ordering.plane import Points, pack, scatter
 from svodka.text import Corpus, analyse, chronological
 
-MOST_STORIES = 10_000
+FEW_STORIES, MOST_STORIES = 60, 10_000
 # The width of the map in its own units, which are pixels on a laptop.
 WIDTH = 1100
 
 _CHARACTERS_READ = 1200
 _STRETCH = 1.5
+# Room for the title of the topmost island.
+_HEADROOM = 24
 # Against the circle of a story of one article.
 _LARGEST_RADIUS = 7.0
 _STORIES_PER_THEME = 12
@@ -63,18 +65,18 @@ def lay_out_map(digest: Digest) -> MapLayout:
     corpus = analyse([_opening(article) for article in best])
     vectors = theme_vectors(corpus)
     counts = [sum(1 for _ in story.articles) for story in stories]
-    radii = np.sqrt(counts)
-    radii = np.minimum(radii, _LARGEST_RADIUS)
+    radii = np.minimum(np.sqrt(counts), _LARGEST_RADIUS)
+    # A few stories each get room for a headline; between many, the gaps show the themes.
+    few = len(stories) <= FEW_STORIES
+    room, covered = (np.full(len(radii), 2.0 * radii.max()), 0.9) if few else (1.12 * radii, 0.4)
 
     starts = starts_of([len(own) for _, own in sections])
     members = [np.arange(begin, end) for begin, end in pairwise(starts.tolist())]
-    spots = [scatter(vectors[own], radii[own] * 1.12) for own in members]
-    sizes = np.array(
-        [(np.abs(s) + radii[own]).max() for s, own in zip(spots, members, strict=True)]
-    )
+    spots = [scatter(vectors[own], room[own], covered) for own in members]
+    sizes = np.array([(np.abs(s) + room[own]).max() for s, own in zip(spots, members, strict=True)])
     sizes += 1
     # The water between the islands holds their titles.
-    water = 0.075 * math.hypot(*sizes)
+    water = 0.055 * math.hypot(*sizes)
     sums = unit_rows(_sums(owners(starts), vectors))
     centres = pack(sizes + water, (sums @ sums.T).toarray(), _STRETCH)
     scale, origin, height = _frame(centres, sizes + water)
@@ -114,17 +116,14 @@ def _frame(centres: Points, radii: Floats) -> tuple[float, complex, float]:
     left, right = (centres.real - radii).min(), (centres.real + radii).max()
     top, bottom = (centres.imag - radii).min(), (centres.imag + radii).max()
     scale = WIDTH / max(right - left, (bottom - top) * 1.1, 50)
-    return (
-        scale,
-        complex(WIDTH / 2 - (left + right) / 2 * scale, -top * scale),
-        (bottom - top) * scale,
-    )
+    shift = complex(WIDTH / 2 - (left + right) / 2 * scale, _HEADROOM - top * scale)
+    return scale, shift, _HEADROOM + (bottom - top) * scale
 
 
 def _themes(
     corpus: Corpus, stories: Ints, vectors: csr_array, places: Points
 ) -> list[tuple[str, complex, int]]:
-    count = min(len(stories) // _STORIES_PER_THEME, round(math.sqrt(len(stories))))
+    count = min(len(stories) // _STORIES_PER_THEME, round(0.75 * math.sqrt(len(stories))))
     if count < 2:
         return []
     order = thematic_order(vectors[stories])
@@ -154,7 +153,8 @@ def _matrices(vectors: csr_array, by_time: Ints) -> tuple[Floats, Floats]:
         own = np.bincount(cells, (ordered * ordered).sum(axis=1))
         matrices.append(((sums @ sums.T).toarray() - np.diag(own)) / pairs)
     low, high = np.quantile(matrices[1], [0.3, 0.99])
-    before, after = (np.clip((m - low) / (high - low + 1e-6), 0, 1) ** 0.8 for m in matrices)
+    shades = np.clip((np.array(matrices) - low) / (high - low + 1e-6), 0, 1) ** 0.8
+    before, after = np.maximum(shades, np.diag(sizes == 1))
     return before, after
 
 

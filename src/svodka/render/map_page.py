@@ -63,7 +63,7 @@ def _page(digest: Digest, layout: MapLayout, wording: Wording) -> Iterator[str]:
                 f" <small>{count}</small></button>"
             )
         yield '</nav><main><div class="tools">'
-        yield f'<input type="search" placeholder="{say("map_find")}" aria-label="{say("map_find")}">'
+        yield '<input type="search" placeholder="{0}" aria-label="{0}">'.format(say("map_find"))
         for name, sign in (("in", "+"), ("out", "−"), ("whole", "⤢")):
             hint = say(f"map_{name}")
             yield f'<button id="{name}" title="{hint}" aria-label="{hint}">{sign}</button>'
@@ -75,7 +75,8 @@ def _page(digest: Digest, layout: MapLayout, wording: Wording) -> Iterator[str]:
         yield f'<h2>{say("map_matrices")}</h2><p>{say("map_matrix_key")}</p><div class="matrices">'
         for caption, drawing in _matrices(layout, wording):
             yield f"<figure><figcaption>{caption}</figcaption>"
-            yield f'<svg viewBox="-1 -1 {MATRIX_SIDE + 2} {MATRIX_SIDE + 2}">{drawing}</svg></figure>'
+            yield f'<svg viewBox="-1 -1 {MATRIX_SIDE + 2} {MATRIX_SIDE + 2}">{drawing}</svg>'
+            yield "</figure>"
         yield f"</div><script>{_asset('map.js')}</script>"
     yield "</body>\n</html>\n"
 

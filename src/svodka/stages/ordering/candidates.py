@@ -67,7 +67,11 @@ def find_mentions(corpus: Corpus, articles: Ints) -> Mentions:
         holders[begins],
         corpus.token_sentences[tokens[begins]]
         == corpus.article_sentences[articles][holders[begins]],
-        is_name | (words.opens[begins] & words.closes[lasts]),
+        np.where(
+            is_name,
+            words.apart[begins] | (lasts > begins),
+            words.opens[begins] & words.closes[lasts],
+        ),
         is_name,
     )
 
@@ -88,6 +92,7 @@ class _Words:
         usable = content & (form_flags & (Form.NUMBER | Form.CALENDAR) == 0)
         usable &= ~listed(vocabulary, forms, "never") | in_long_name
         usable &= ~listed(vocabulary, forms, "sources")
+        usable &= ~(self.name & np.roll(listed(vocabulary, forms, "citing"), 1))
         noun = self.name | ~russian | (form_flags & (Form.NOUN | Form.UNKNOWN) != 0)
         adjective = form_flags & Form.ADJECTIVE != 0
         self.kinds = np.select(
@@ -103,6 +108,9 @@ class _Words:
         self.may_begin = (self.kinds != _OTHER) & ~hyphenated & ~self.inside_name
         self.may_end = ~_next(hyphenated | self.inside_name)
 
+        # One word beside another name may be a part of it, as in «Манчестер Сити».
+        adjoins = tied & self.name & np.roll(self.name, 1)
+        self.apart = ~adjoins & ~_next(adjoins)
         after_opener = tied & np.roll(listed(vocabulary, forms, "openers"), 1)
         self.opens = np.where(russian, ~(tied & np.roll(adjective, 1)), after_opener)
         self.closes = ~_next(tied & content & (noun | adjective))

@@ -45,7 +45,7 @@ def _sparse_neighbours(
     values: csr_array, is_matrix: bool, count: int, workers: Workers
 ) -> tuple[csr_array, csr_array]:
     """The same neighbours twice: with hubs scaled down, and with their true likeness."""
-    size, rows = values.shape[0], owners(values.indptr)
+    rows = owners(values.indptr)
     if is_matrix:
         others = keep_entries(values, (values.data > 0) & (values.indices != rows))
         scales = _hub_scales(others.sum(axis=1))
@@ -53,7 +53,7 @@ def _sparse_neighbours(
         found = strongest(with_values(others, weights), count)
     else:
         elsewhere = np.bincount(values.indices, values.data)[values.indices] - values.data
-        scales = _hub_scales(np.bincount(rows, values.data * elsewhere, size))
+        scales = _hub_scales(with_values(values, values.data * elsewhere).sum(axis=1))
         scaled = with_values(values, values.data * scales[rows])
         found = nearest_neighbours(scaled, count, workers, rows_per_column=_TEXTS_PER_WORD)
     true = found.data / (scales[owners(found.indptr)] * scales[found.indices])

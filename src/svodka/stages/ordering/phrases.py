@@ -12,6 +12,7 @@ from svodka.text import Corpus, Form
 
 _TOKENS_READ = 250
 _MENTIONS_READ = 20
+_ROOT_LETTERS = 6
 
 _LEAD_WEIGHT = 0.4
 # By length in words: a longer phrase is rarer but says more.
@@ -56,7 +57,7 @@ class PhraseUses:
             [is_subject, share(mentions.is_name) > 0.5],
             [_SUBJECT_BONUS, _NAME_BONUS],
             # Words that met once are no set phrase.
-            np.where(articles > 1, _LENGTH_BONUS[lengths], np.minimum(_LENGTH_BONUS[lengths], 1)),
+            np.where(articles > 1, _LENGTH_BONUS[lengths], _LENGTH_BONUS[1]),
         )
         # Datelines, bylines and credits are in no headline.
         prominence = np.where((headlines > 0) | is_subject, 1, 0.2)
@@ -87,7 +88,7 @@ class PhraseUses:
         return np.bincount(uses, inside**3 / (inside + outside) ** 2) / np.bincount(uses)
 
     def in_full(self, use: int) -> int:
-        """Headlines give a surname alone: the use with the first name, if the group has just one."""
+        """Headlines give a surname alone: add the first name, if the group has just one."""
         mentions, terms = self.mentions, self.corpus.terms
         if self.ends[use] - self.begins[use] > 1 or not mentions.is_name[self.examples[use]]:
             return use
@@ -97,10 +98,17 @@ class PhraseUses:
         )
         return int(longer.argmax()) if longer.sum() == 1 else use
 
-    def terms(self, use: int) -> frozenset[int]:
-        tokens = slice(self.begins[use], self.ends[use])
-        meaningful = self.corpus.vocabulary.flags[self.corpus.forms[tokens]] & Form.STOP == 0
-        return frozenset(self.corpus.terms[tokens][meaningful].tolist())
+    def articles_of(self, use: int) -> set[int]:
+        return set(self.mentions.holders[self.use_of == use].tolist())
+
+    def roots(self, use: int) -> frozenset[str]:
+        """The first letters of the words, which «мошенники» and «мошенничество» have in common."""
+        vocabulary, forms = (
+            self.corpus.vocabulary,
+            self.corpus.forms[self.begins[use] : self.ends[use]],
+        )
+        lemmas = vocabulary.lemma_of_form[forms[vocabulary.flags[forms] & Form.STOP == 0]]
+        return frozenset(vocabulary.lemmas[lemma][:_ROOT_LETTERS] for lemma in lemmas.tolist())
 
     def text(self, use: int) -> str | None:
         begins = self.mentions.begins[self.use_of == use][:_MENTIONS_READ]

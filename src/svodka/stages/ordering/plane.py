@@ -18,23 +18,22 @@ _TIES = 8
 _STRANGERS = 6
 _FORCE_STEPS = 120
 _PARTING_STEPS = 80
-# The share of a disc that its circles cover; the rest shows the gaps between themes.
-_COVERED = 0.3
+_EVENNESS = 0.7
 
 
-def scatter(vectors: csr_array, radii: Floats) -> Points:
-    """Centres for circles, in a disc about the origin."""
+def scatter(vectors: csr_array, radii: Floats, covered: float) -> Points:
+    """Centres for circles that cover about the given share of a disc around the origin."""
     size = len(radii)
     if size < 2:
         return np.zeros(size, complex)
     points = _embed(Likeness(vectors))
     points -= np.median(points.real) + 1j * np.median(points.imag)
-    # Keep each point's direction, and even out the distances so that no stray one sets the scale.
-    outward = np.argsort(np.abs(points), kind="stable")
-    areas = radii[outward] ** 2
-    distances = np.empty(size)
-    distances[outward] = np.sqrt((np.cumsum(areas) - areas / 2) / _COVERED)
-    return _part(distances * np.exp(1j * np.angle(points)), radii)
+    # Even out the distances, so that no stray point sets the scale, and in part the directions.
+    areas, angles = radii**2, np.angle(points)
+    distances = np.sqrt(_shares_below(np.abs(points), areas) * areas.sum() / covered)
+    angles += _EVENNESS * (2 * np.pi * (_shares_below(angles, areas) - 0.5) - angles)
+    points = _part(distances * np.exp(1j * angles), radii)
+    return points - complex(_middle(points.real, radii), _middle(points.imag, radii))
 
 
 def pack(radii: Floats, likeness: Floats, stretch: float) -> Points:
@@ -96,3 +95,14 @@ def _close_pairs(points: Points, radii: Floats) -> np.ndarray:
 
 def _sums(at: np.ndarray, values: Points, size: int) -> Points:
     return np.bincount(at, values.real, size) + 1j * np.bincount(at, values.imag, size)
+
+
+def _shares_below(values: Floats, weights: Floats) -> Floats:
+    ascending = np.argsort(values, kind="stable")
+    shares = np.empty(len(values))
+    shares[ascending] = np.cumsum(weights[ascending]) - weights[ascending] / 2
+    return shares / weights.sum()
+
+
+def _middle(values: Floats, radii: Floats) -> float:
+    return ((values - radii).min() + (values + radii).max()) / 2

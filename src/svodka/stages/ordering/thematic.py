@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from svodka.arrays import Floats, Ints, owners, run_starts
+from svodka.similarity.vectors import with_values
 from svodka.stages.ordering.chains import chain_neighbours
 from svodka.stages.ordering.graph import neighbour_graph
 from svodka.stages.ordering.likeness import Likeness
@@ -16,6 +17,7 @@ _LARGEST_CLUSTER = 150
 _SETTLING_ROUNDS = 4
 # How far a chain may move a text: this share of the order, within these bounds.
 _REACH_SHARE, _LEAST_REACH, _MOST_REACH = 0.08, 3, 200
+_STEP = "Ordering by theme"
 
 
 def thematic_order(vectors: csr_array | Likeness, workers: Workers = SERIAL) -> Ints:
@@ -31,13 +33,17 @@ def thematic_order(vectors: csr_array | Likeness, workers: Workers = SERIAL) -> 
     ties, nearest = graph.ties, graph.nearest
     if len(loose):
         ties, nearest = _among(ties, tied), _among(nearest, tied)
+    workers.tell(_STEP, 0, 2)
     order = _lay_out(ties)
+    workers.tell(_STEP, 1, 2)
     reach = int(np.clip(_REACH_SHARE * len(likeness), _LEAST_REACH, _MOST_REACH))
     order = chain_neighbours(order, nearest, reach)
+    workers.tell(_STEP, 2, 2)
     return np.insert(tied[order], _widest_gap(order, ties), loose)
 
 
 def _lay_out(ties: csr_array) -> Ints:
+    """An order that is right about themes, but not yet about which texts should be adjacent."""
     clusters = clusters_in_order(walk_coordinates(ties), ties)
     pulls = _pulls(clusters, ties)
     order = np.lexsort((pulls, clusters))
@@ -66,8 +72,8 @@ def _settle(order: Ints, ties: csr_array) -> Ints:
 
 def _pulls(places: Ints, ties: csr_array) -> Floats:
     """The weight of each text's ties to the right less that of its ties to the left."""
-    rows = owners(ties.indptr)
-    return np.bincount(rows, ties.data * np.sign(places[ties.indices] - places[rows]), len(places))
+    sides = np.sign(places[ties.indices] - places[owners(ties.indptr)])
+    return with_values(ties, ties.data * sides).sum(axis=1)
 
 
 def _widest_gap(order: Ints, ties: csr_array) -> int:

@@ -5,8 +5,9 @@ from scipy.sparse import csr_array
 
 from svodka.arrays import Floats, Ints, owners
 
-# No run is shorter than this share of the average one.
-_SHORTEST_SHARE = 0.3
+# No run is shorter than this, nor than this share of the average one.
+_SHORTEST = 3
+_SHORTEST_SHARE = 0.35
 
 
 def cut_into_themes(vectors_in_order: csr_array, count: int) -> Ints:
@@ -18,7 +19,7 @@ def cut_into_themes(vectors_in_order: csr_array, count: int) -> Ints:
     size = vectors_in_order.shape[0]
     if not size:
         return np.zeros(1, np.int64)
-    shortest = max(2, round(_SHORTEST_SHARE * size / max(count, 1)))
+    shortest = max(_SHORTEST, round(_SHORTEST_SHARE * size / max(count, 1)))
 
     def best_cut(begin: int, end: int) -> tuple[float, int]:
         if end - begin < 2 * shortest:
@@ -59,6 +60,7 @@ def squared_sums(vectors: csr_array) -> tuple[Floats, Floats]:
     below = totals[columns.indptr[column + 1]] - totals[1:]
 
     def growth(others: Floats) -> Floats:
-        return np.bincount(columns.indices, values * (values + 2 * others), vectors.shape[0])
+        added = values * (values + 2 * others)
+        return np.bincount(columns.indices, added, vectors.shape[0]).astype(float)
 
     return np.cumsum(growth(above)), np.cumsum(growth(below)[::-1])[::-1]

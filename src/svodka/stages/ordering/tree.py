@@ -24,7 +24,7 @@ def clusters_in_order(points: Floats, ties: csr_array) -> Ints:
     sizes = np.bincount(labels)
     count = len(sizes)
     pairs = labels[owners(ties.indptr)] * count + labels[ties.indices]
-    between = np.bincount(pairs, ties.data, count**2).reshape(count, count)
+    between = np.bincount(pairs, ties.data, count**2).astype(float).reshape(count, count)
     trees = _ward_trees(centres_of(points, labels), sizes)
     members = np.zeros((len(trees), count))
     for at, tree in enumerate(trees):

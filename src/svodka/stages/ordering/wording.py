@@ -18,8 +18,11 @@ _PLAIN = re.compile(r"[\w\s'’.&-]+")
 _ENGLISH_NO_NOUN = re.compile(r"\b[a-z]{2,}(?:[^e\W]ed|[^iplaoe\W]ly|[a-z]ally|[tv]ely)$")
 # A heading speaks of a class of things, so it takes the plural sooner than the texts do.
 _PLURAL_SHARE = 0.4
+_SURELY_PLURAL = 0.7
 _MENTIONS_OF_A_CLASS = 5
 _LONGEST_ACRONYM = 4
+# No Russian case ending has one of these as its last letter.
+_BARE_ENDINGS = "бгджзклнпрстфцчшщ"
 
 
 def word_phrase(corpus: Corpus, begins: Ints, length: int) -> str | None:
@@ -67,21 +70,33 @@ def _name(mentions: list[str], subjects: list[str]) -> str | None:
 
     `subjects` are the mentions that open a sentence.
     """
-    bases = {mention: nominative(mention) for mention, _ in Counter(mentions).most_common()}
-    possible = [name for name in bases if "nomn" in _cases(name)]
+    # Capitals throughout are a dateline's, unless the name is never written otherwise.
+    names = [name for name in mentions if not name.islower()]
+    names = [name for name in names if not name.isupper()] or names
+    bases = {name: nominative(name) for name, _ in Counter(names).most_common()}
+    possible = [name for name in bases if all(map(_may_be_nominative, name.split()))]
     known = [name for name in bases if all(_readings(word)[0].is_known for word in name.split())]
     choices = (
         [name for name in subjects if name in possible]
-        + [base for base in bases.values() if base in bases]
-        + [name for name in possible if _cases(name)[0] == "nomn"]
-        + [bases[name] for name in known if not possible]
+        + [name for name in possible if f"{name.replace(' ', 'а ')}а" in bases]
+        + [base for base in bases.values() if base in possible]
+        + [name for name in possible if _readings(name.split()[0])[0].tag.case == "nomn"]
+        + [bases[name] for name in known if not possible and _has_one_lemma(name.split()[0])]
     )
-    return choices[0] if choices else None
+    # An adjective at the end leaves only a part of a name, as of «Тверская область».
+    return (
+        choices[0] if choices and _readings(choices[0].split()[-1])[0].tag.POS != "ADJF" else None
+    )
 
 
-def _cases(name: str) -> list[str]:
-    """The cases that the name's first word may be in, likeliest first."""
-    return [str(reading.tag.case) for reading in _readings(name.split()[0])]
+def _has_one_lemma(word: str) -> bool:
+    return len({reading.normal_form for reading in _readings(word)}) == 1
+
+
+def _may_be_nominative(word: str) -> bool:
+    """A foreign name without an ending, as «Маск», passes for a genitive plural."""
+    bare = word[-1] in _BARE_ENDINGS
+    return bare or any(reading.tag.case in ("nomn", None) for reading in _readings(word))
 
 
 def _in_nominative(words: list[str], mentions: list[list[str]]) -> str | None:
@@ -93,10 +108,16 @@ def _in_nominative(words: list[str], mentions: list[list[str]]) -> str | None:
     if not heads or not (heads[0].is_known or "-" in words[at]):
         return None
     # In «тренера Петрова» the name agrees with the head instead of depending on it.
-    if "anim" in heads[0].tag and any("anim" in _readings(w)[0].tag for w in words[at + 1 :]):
+    if "anim" in heads[0].tag and any(
+        w.istitle() and "Geox" not in _readings(w)[0].tag for w in words[at + 1 :]
+    ):
+        return None
+    if "Geox" in heads[0].tag and words[at + 1 :]:
         return None
     plurals = [_plural_share(mention[: at + 1]) for mention in mentions]
     plural = sum(plurals) > _PLURAL_SHARE * len(plurals)
+    if len(words) == 1:
+        plural &= max(plurals) > _SURELY_PLURAL
     if len(words) == 1 and len(mentions) >= _MENTIONS_OF_A_CLASS:
         plural |= "anim" in heads[0].tag or heads[0].normal_form in words_of("plurals")
     head = heads[0].inflect({"nomn", "plur" if plural else "sing"}) or heads[0].inflect({"nomn"})
@@ -142,10 +163,12 @@ def _depends(words: list[str]) -> bool:
     """Whether the words, after a noun, are a phrase with a preposition or in the genitive."""
     if not words or _readings(words[0])[0].tag.POS == "PREP":
         return True
-    return all(
-        word.isascii() or word.isupper() or any(r.tag.case == "gent" for r in _readings(word))
-        for word in words
-    )
+    return all(word.isascii() or word.isupper() or _is_genitive(word) for word in words)
+
+
+def _is_genitive(word: str) -> bool:
+    readings = _readings(word)
+    return any(r.tag.case == "gent" and r.normal_form == readings[0].normal_form for r in readings)
 
 
 @lru_cache(4096)
