@@ -18,21 +18,49 @@ if TYPE_CHECKING:
     from svodka.api.rows import Rows
     from svodka.api.rubrics import classify
     from svodka.api.stories import stories
+    from svodka.api.workspace import Workspace
+    from svodka.api.workspace_verbs import (
+        add,
+        backup,
+        draft,
+        editions,
+        export,
+        init,
+        prune,
+        remove,
+        search,
+        send,
+        sources,
+        update,
+    )
 
 # Loaded on first use, so that `import svodka` and `svodka --help` need no numeric library.
 _HOMES = {
     "Rows": "api.rows",
+    "Workspace": "api.workspace",
+    "add": "api.workspace_verbs",
+    "backup": "api.workspace_verbs",
     "classify": "api.rubrics",
     "digest": "api.composing",
+    "draft": "api.workspace_verbs",
+    "editions": "api.workspace_verbs",
     "evaluate": "api.labelled",
+    "export": "api.workspace_verbs",
     "extract": "api.pages",
+    "init": "api.workspace_verbs",
     "map": "api.mapping",
     "order": "api.ordering",
+    "prune": "api.workspace_verbs",
     "read": "api.reading",
+    "remove": "api.workspace_verbs",
     "repeats": "api.repeated",
     "reprints": "api.reprints",
+    "search": "api.workspace_verbs",
+    "send": "api.workspace_verbs",
+    "sources": "api.workspace_verbs",
     "stories": "api.stories",
     "train": "api.labelled",
+    "update": "api.workspace_verbs",
 }
 
 __all__ = [
@@ -45,17 +73,30 @@ __all__ = [
     "Story",
     "SvodkaError",
     "UsageError",
+    "Workspace",
+    "add",
+    "backup",
     "classify",
     "digest",
+    "draft",
+    "editions",
     "evaluate",
+    "export",
     "extract",
+    "init",
     "map",
     "order",
+    "prune",
     "read",
+    "remove",
     "repeats",
     "reprints",
+    "search",
+    "send",
+    "sources",
     "stories",
     "train",
+    "update",
 ]
 
 

@@ -2,31 +2,42 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from os import PathLike
-from pathlib import Path
 from typing import Unpack
 
 from svodka.api.digest_settings import DigestOptions, make_settings, split_options
-from svodka.api.documents import Document
+from svodka.api.documents import Document, File, output_paths
 from svodka.api.options import Inputs, workers_for
 from svodka.api.reading import read
 from svodka.compose import compose_digest
-from svodka.files import check_writable
-from svodka.render import check_digest_format
+from svodka.errors import UsageError
 from svodka.report import Report
 from svodka.text import chronological
 
-File = str | PathLike[str]
-
 
 def digest(
-    inputs: Inputs,
+    inputs: Inputs = None,
     output: File | Sequence[File] = (),
     *,
     template: File | None = None,
+    workspace: File | None = None,
+    publish: bool = False,
+    send: bool = False,
+    edition: int | str | None = None,
     **options: Unpack[DigestOptions],
 ) -> Document:
-    """Make a digest, and write it to each `output` in the format that its suffix names."""
+    """Make a digest, and write it to each `output` in the format that its suffix names.
+
+    With no `inputs` it is the draft of the `workspace`, by default the current folder. `publish`
+    records that as an edition, `edition` gives a past one instead, and `send` mails either.
+    """
+    if inputs is None:
+        from svodka.api.workspace_verbs import workspace_digest
+
+        return workspace_digest(workspace, output, template, publish, send, edition, options)
+    if workspace is not None or publish or send or edition is not None:
+        raise UsageError(
+            "a workspace's digest takes no INPUT; put the articles in with `svodka add` first"
+        )
     paths = output_paths(output, template)
     choices, reading = split_options(options)
     notes = Report()
@@ -40,12 +51,3 @@ def digest(
     for path in paths:
         document.write(path, template=template)
     return document
-
-
-def output_paths(output: File | Sequence[File], template: File | None) -> list[Path]:
-    """Refuse an output that cannot be written before the work rather than after it."""
-    paths = [Path(path) for path in ([output] if isinstance(output, str | PathLike) else output)]
-    for path in paths:
-        check_digest_format(path, Path(template) if template else None)
-        check_writable(path)
-    return paths

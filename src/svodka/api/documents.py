@@ -1,14 +1,18 @@
 """A digest as the Python API returns it."""
 
 import html
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from os import PathLike
 from pathlib import Path
 from typing import Self
 
+from svodka.files import check_writable
 from svodka.model import Digest
-from svodka.render import render_digest, write_digest
+from svodka.render import check_digest_format, render_digest, write_digest
 from svodka.report import Report
+
+File = str | PathLike[str]
 
 
 @dataclass(frozen=True, repr=False)
@@ -16,6 +20,8 @@ class Document(Digest):
     """A digest with the `report` of its run, which writes itself and shows in a notebook."""
 
     report: Report = field(default_factory=Report, compare=False)
+    # Its number, if a workspace has published it.
+    edition: int | None = None
 
     @classmethod
     def of(cls, digest: Digest, report: Report) -> Self:
@@ -36,3 +42,12 @@ class Document(Digest):
         # A frame keeps the digest's styles out of the notebook's.
         page = html.escape(render_digest(self, ".html").decode())
         return f'<iframe srcdoc="{page}" style="width:100%;height:40em;border:0"></iframe>'
+
+
+def output_paths(output: File | Sequence[File], template: File | None) -> list[Path]:
+    """Refuse an output that cannot be written before the work rather than after it."""
+    paths = [Path(path) for path in ([output] if isinstance(output, str | PathLike) else output)]
+    for path in paths:
+        check_digest_format(path, Path(template) if template else None)
+        check_writable(path)
+    return paths

@@ -10,6 +10,7 @@ import click
 from svodka.cli.progress import ProgressBars
 from svodka.files import check_writable
 from svodka.readers.arguments import as_argument
+from svodka.workspace.folder import written_zone
 
 if TYPE_CHECKING:
     from svodka.api.rows import Rows
@@ -19,8 +20,8 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 
-def reading_options(command: Command) -> Command:
-    """Add the options of `svodka.api.options.Options`; the command takes them as `**options`."""
+def effort_options(command: Command) -> Command:
+    """Add the options `jobs` and `progress`."""
     for option in (
         click.option(
             "--progress/--no-progress",
@@ -29,6 +30,15 @@ def reading_options(command: Command) -> Command:
             help="Show the progress of long work.",
         ),
         click.option("--jobs", type=click.IntRange(1), help="Cores to use.  [default: all]"),
+    ):
+        command = option(command)
+    return command
+
+
+def reading_options(command: Command) -> Command:
+    """Add the options of `svodka.api.options.Options`; the command takes them as `**options`."""
+    command = effort_options(command)
+    for option in (
         click.option("--strict", is_flag=True, help="Fail on the first bad row."),
         click.option(
             "--columns",
@@ -39,7 +49,9 @@ def reading_options(command: Command) -> Command:
         click.option(
             "--timezone",
             metavar="ZONE",
-            help="For times without a zone, as in Europe/Moscow.  [default: the machine's]",
+            callback=_zone_or_that_of_workspace,
+            help="For times without a zone, as in Europe/Moscow."
+            "  [default: the workspace's, else the machine's]",
         ),
     ):
         command = option(command)
@@ -82,6 +94,12 @@ def _check_table(context: click.Context, _: click.Parameter, path: Path | None) 
         check_table_format(path)
         check_writable(path)
     return path
+
+
+def _zone_or_that_of_workspace(
+    context: click.Context, _: click.Parameter, zone: str | None
+) -> str | None:
+    return zone or written_zone(context.params.get("workspace") or Path())
 
 
 def _parse_columns(

@@ -7,7 +7,9 @@ import click
 
 import svodka
 from svodka.cli.app import app
-from svodka.cli.common import FILE, Command, reads_input, show, writes_rows
+from svodka.cli.common import FILE, Command, reading_options, reads_input, show, writes_rows
+from svodka.cli.workspace import workspace_option
+from svodka.readers.arguments import as_argument
 
 if TYPE_CHECKING:
     from svodka.api.documents import Document
@@ -80,15 +82,24 @@ def digest_options(command: Command) -> Command:
     "--output",
     type=FILE,
     multiple=True,
-    required=True,
     help="A .docx, .html, .pdf, .md, .xlsx, .json or .atom file; repeat it for several.",
 )
 @click.option("--template", type=FILE, help="Your own DOCX, for its styles, header and footer.")
 @digest_options
-@reads_input
+@workspace_option
+@click.option("--publish", is_flag=True, help="Record the workspace's draft as an edition.")
+@click.option("--send", is_flag=True, help="With --publish or --edition: mail the edition.")
+@click.option("--edition", metavar="N|last", help="Write a past edition again.")
+@click.argument("inputs", metavar="[INPUT]...", nargs=-1, type=as_argument)
+@reading_options
 def digest(inputs: tuple[str, ...], output: tuple[Path, ...], **options: Any) -> None:
-    """Write a digest: reprints folded, articles grouped into stories, stories under rubrics."""
-    _summarise(svodka.digest(inputs, output, **options), output)
+    """Write a digest: reprints folded, articles grouped into stories, stories under rubrics.
+
+    With no INPUT, it has what has come into the workspace since the last edition.
+    """
+    if not (output or options["publish"] or options["send"]):
+        raise click.UsageError("Missing option '-o' / '--output'.")
+    _summarise(svodka.digest(inputs or None, output, **options), output, options["send"])
 
 
 @app.command()
@@ -102,7 +113,7 @@ def repeats(inputs: tuple[str, ...], output: Path | None, **options: Any) -> Non
     show(svodka.repeats(inputs, **options), output)
 
 
-def _summarise(document: "Document", outputs: tuple[Path, ...]) -> None:
+def _summarise(document: "Document", outputs: tuple[Path, ...], sent: bool) -> None:
     stories = list(document.stories)
     lines = [str(document.report)]
     lines += [
@@ -111,5 +122,9 @@ def _summarise(document: "Document", outputs: tuple[Path, ...]) -> None:
     ]
     shown = sum(story.shown for story in stories)
     part = f"; documents show {shown:,} (see --top)" if shown < len(stories) else ""
-    lines.append(f"Stories: {len(stories):,}{part}. Wrote {', '.join(map(str, outputs))}.")
-    click.echo("\n".join(lines), err=True)
+    done = [f"Stories: {len(stories):,}{part}."]
+    if outputs:
+        done.append(f"Wrote {', '.join(map(str, outputs))}.")
+    if document.edition:
+        done.append(f"This is edition {document.edition}{'; it has been sent' * sent}.")
+    click.echo("\n".join([*lines, " ".join(done)]), err=True)

@@ -17,7 +17,7 @@ from svodka.compose.significance import find_significance
 from svodka.compose.telling import Teller
 from svodka.model import Article, Digest, Language, Reason, Section, Story
 from svodka.stages.rubrics import RubricSet, file_articles, general_rubrics
-from svodka.text import main_language
+from svodka.text import chronological, main_language
 from svodka.workers import SERIAL, Workers
 
 TITLES: dict[Language, str] = {"ru": "Сводка новостей", "en": "News digest"}
@@ -108,6 +108,17 @@ def compose_digest(
         detail=settings.detail,
     )
     return _with_counts(digest, material, placed, has_news)
+
+
+def recount(digest: Digest, settings: Settings, workers: Workers = SERIAL) -> Digest:
+    """The digest with the period, counts and charts of the stories that are left in it."""
+    held = [article for story in digest.stories for article in story.articles]
+    own = np.arange(len(held))
+    groups = Groups(own, own, np.ones(len(held)), np.zeros(len(held), bool))
+    articles = [held[position] for position in chronological(held)]
+    material = gather_material(articles, Settings(outlets=settings.outlets), groups, workers)
+    counted = _with_counts(digest, material, own, np.ones(len(held), bool))
+    return replace(counted, left_out=digest.left_out)
 
 
 def top_stories(stories: Iterable[Story]) -> tuple[Story, ...]:

@@ -1,0 +1,57 @@
+"""Reading and saving a workspace's rubrics.toml."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from svodka.api.rubric_sets import load_rubrics
+from svodka.api.workspace_base import WorkspaceBase
+from svodka.readers.rubric_file import rubrics_from_table
+from svodka.readers.toml_tables import parse_toml
+from svodka.report import Report
+from svodka.workspace.errors import Outdated
+from svodka.workspace.folder import RUBRICS, read_text, write_text
+
+
+class RubricFile(WorkspaceBase):
+    def read_rubrics(self) -> str:
+        """The text of rubrics.toml."""
+        return read_text(self.folder / RUBRICS)
+
+    def rubrics(self) -> list[dict[str, Any]]:
+        """The `[[rubric]]` tables of the file as they are written, with nested ones in `rubric`."""
+        table = parse_toml(self.read_rubrics(), RUBRICS)
+        rubrics_from_table(table, RUBRICS)
+        return _tree(table)
+
+    def set_rubrics(
+        self, rubrics: Sequence[Mapping[str, Any]], *, previous: str | None = None
+    ) -> None:
+        """Like `save_rubrics`, from tables. Of the comments, only those above them all stay."""
+        import tomlkit
+
+        rubrics_from_table({"rubric": rubrics}, RUBRICS)
+        head = re.split(r"(?m)^\s*\[", self.read_rubrics(), maxsplit=1)[0].rstrip()
+        tables = tomlkit.dumps({"rubric": _tree({"rubric": rubrics})}) if rubrics else ""
+        self.save_rubrics(f"{head}\n\n{tables}".lstrip(), previous=previous)
+
+    def save_rubrics(self, text: str, *, previous: str | None = None) -> None:
+        """Replace rubrics.toml, if the text is sound and the file still reads as `previous`."""
+        text = text.replace("\r\n", "\n")
+        table: Mapping[str, Any] = parse_toml(text, RUBRICS)
+        if rubrics_from_table(table, RUBRICS).rubrics and "examples" not in self.config.choices:
+            load_rubrics({key.lower(): value for key, value in table.items()}, None, {}, Report())
+        with self._database.alone("settings"):
+            if previous is not None and previous.replace("\r\n", "\n") != self.read_rubrics():
+                raise Outdated(f"{RUBRICS} has changed since it was opened; open it again")
+            write_text(self.folder / RUBRICS, text)
+
+
+def _tree(table: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """The table's rubrics, with keys in lower case and with no empty list of nested ones."""
+    entries: Any = next((value for key, value in table.items() if key.lower() == "rubric"), [])
+    return [
+        {key.lower(): value for key, value in entry.items() if key.lower() != "rubric"}
+        | ({"rubric": nested} if (nested := _tree(entry)) else {})
+        for entry in ([entries] if isinstance(entries, Mapping) else entries)
+    ]

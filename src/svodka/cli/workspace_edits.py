@@ -1,0 +1,152 @@
+"""The commands that show a workspace's draft and edit it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import svodka
+from svodka.cli.app import app
+from svodka.cli.common import effort_options, writes_rows
+from svodka.cli.workspace import list_rows, opened, workspace_option
+
+if TYPE_CHECKING:
+    from svodka.workspace.views import Edit
+
+story_argument = click.argument("story")
+off_option = click.option("--off", is_flag=True, help="Do the opposite.")
+
+
+@app.command()
+@click.option("--section", metavar="RUBRIC", help="List only this one.")
+@click.option(
+    "--view",
+    type=click.Choice(["shown", "rest", "hidden", "all"], case_sensitive=False),
+    default="shown",
+    show_default=True,
+    help="The stories that a document shows, those past --top, or the hidden ones.",
+)
+@click.option("--story", metavar="ID", help="List a story's articles, and why each is there.")
+@click.option("--doubts", is_flag=True, help="List the merges and splits to consider.")
+@workspace_option
+@effort_options
+@writes_rows
+def draft(
+    workspace: Path | None, output: Path | None, story: str | None, doubts: bool, **choices: Any
+) -> None:
+    """List the stories of the next edition, with the ids that `svodka edit` takes."""
+    desk = opened(workspace)
+    if story:
+        list_rows(svodka.Rows(desk.story(story).members), output)
+        return
+    page = desk.draft(**choices)
+    list_rows(desk.doubts() if doubts else svodka.Rows(page.stories), output)
+    if page.stale:
+        click.echo("An update is running; this is the draft from before it.", err=True)
+
+
+@app.group()
+def edit() -> None:
+    """Edit the draft. Edits outlast updates; STORY is an id from `svodka draft`."""
+
+
+@edit.command()
+@story_argument
+@off_option
+@workspace_option
+def hide(story: str, off: bool, workspace: Path | None) -> None:
+    """Leave a story out of this edition and later ones."""
+    _tell(opened(workspace).hide(story, not off))
+
+
+@edit.command()
+@story_argument
+@off_option
+@workspace_option
+def pin(story: str, off: bool, workspace: Path | None) -> None:
+    """Put a story first in its section and among the top stories."""
+    _tell(opened(workspace).pin(story, not off))
+
+
+@edit.command()
+@story_argument
+@click.argument("title", required=False)
+@workspace_option
+def retitle(story: str, title: str | None, workspace: Path | None) -> None:
+    """Give a story your own headline; with no TITLE, the automatic one again."""
+    _tell(opened(workspace).retitle(story, title))
+
+
+@edit.command()
+@story_argument
+@click.argument("text", required=False)
+@workspace_option
+def annotate(story: str, text: str | None, workspace: Path | None) -> None:
+    """Give a story your own annotation; with no TEXT, the automatic one again."""
+    _tell(opened(workspace).annotate(story, text))
+
+
+@edit.command()
+@story_argument
+@click.argument("rubric")
+@workspace_option
+def move(story: str, rubric: str, workspace: Path | None) -> None:
+    """Put a story under another rubric."""
+    _tell(opened(workspace).move(story, rubric))
+
+
+@edit.command()
+@story_argument
+@click.option("--before", metavar="STORY")
+@click.option("--after", metavar="STORY")
+@workspace_option
+def reorder(story: str, workspace: Path | None, **place: str | None) -> None:
+    """Put a story next to another."""
+    _tell(opened(workspace).reorder(story, **place))
+
+
+@edit.command()
+@story_argument
+@click.argument("others", nargs=-1, required=True)
+@workspace_option
+def merge(story: str, others: tuple[str, ...], workspace: Path | None) -> None:
+    """Make other stories a part of STORY."""
+    _tell(opened(workspace).merge(story, *others))
+
+
+@edit.command()
+@story_argument
+@click.argument("articles", nargs=-1, required=True)
+@workspace_option
+def split(story: str, articles: tuple[str, ...], workspace: Path | None) -> None:
+    """Make a new story of some ARTICLES, by the ids in `svodka draft --story`."""
+    _tell(opened(workspace).split(story, articles))
+
+
+@edit.command()
+@story_argument
+@workspace_option
+def confirm(story: str, workspace: Path | None) -> None:
+    """Say that a story is grouped rightly, which settles the doubts about it."""
+    _tell(opened(workspace).confirm(story))
+
+
+@edit.command()
+@click.argument("number", type=click.IntRange(1), required=False)
+@workspace_option
+def undo(number: int | None, workspace: Path | None) -> None:
+    """Take back the latest edit, or the one with this NUMBER."""
+    _tell(opened(workspace).undo(number), "Undid edit")
+
+
+@edit.command("list")
+@click.option("--past", is_flag=True, help="Also those of published editions.")
+@workspace_option
+@writes_rows
+def list_edits(past: bool, workspace: Path | None, output: Path | None) -> None:
+    """List the edits, the latest first."""
+    list_rows(opened(workspace).edits(past=past), output)
+
+
+def _tell(made: "Edit", done: str = "Edit") -> None:
+    click.echo(f"{done} {made.number}: {made.kind}, story {made.story}.", err=True)

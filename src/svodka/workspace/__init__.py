@@ -1,0 +1,1 @@
+"""The store behind `svodka.Workspace`: articles, stories, edits, the draft and editions."""

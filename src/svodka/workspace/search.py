@@ -1,0 +1,165 @@
+"""Searching the archive. The index names candidates, and the matcher decides among them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime, tzinfo
+
+import numpy as np
+
+from svodka.arrays import Ints
+from svodka.compose.wording import Wording
+from svodka.errors import UsageError
+from svodka.query import Matcher, Query, fts_expression
+from svodka.text import Corpus, analyse
+from svodka.workspace.articles import Stored, numbered
+from svodka.workspace.database import Connection, single
+from svodka.workspace.headlines import headlines_of
+from svodka.workspace.views import Highlights, Hit, SearchPage
+
+# A page of a query that the index narrows badly comes back short rather than late.
+_MOST_CHECKED = 4_000
+_LARGEST_BATCH = 2_000
+
+
+@dataclass(frozen=True)
+class Search:
+    db: Connection
+    query: Query
+    zone: tzinfo
+    since: datetime | None = None
+    until: datetime | None = None
+    # Look only among the articles that wait for the next edition.
+    due: bool = False
+
+    def page(self, limit: int, cursor: str | None, exact: bool) -> SearchPage:
+        numbers, times = self._candidates(cursor)
+        hits: list[Hit] = []
+        matched: list[int] = []
+        checked = 0
+        for batch in _batches(len(numbers), max(limit, 1)):
+            if not exact and (len(hits) == limit or checked >= _MOST_CHECKED) and checked:
+                break
+            places = {number: at for at, number in enumerate(numbers[batch].tolist(), batch.start)}
+            rows = numbered(self.db, places)
+            found = _Matches(rows, self.query)
+            in_order = sorted(found.articles, key=lambda at: places[rows[at].number])
+            matched += [places[rows[at].number] for at in in_order]
+            hits += found.hits(in_order[: limit - len(hits)])
+            checked = batch.stop
+        resume = matched[limit - 1] + 1 if limit and len(matched) >= limit else checked
+        is_last = checked == len(numbers) and len(matched) <= limit
+        # The candidates that were not checked are taken to match as often as those that were.
+        share = len(matched) / max(checked, 1)
+        days = self._by_day(times[matched])
+        days.update({day: n * share for day, n in self._by_day(times[checked:]).items()})
+        return SearchPage(
+            tuple(hits),
+            total=len(matched) + round(share * (len(numbers) - checked)),
+            days=tuple((day, round(n)) for day, n in sorted(days.items()) if round(n)),
+            exact=checked == len(numbers),
+            next=None if is_last else str(numbers[resume - 1]),
+        )
+
+    def all(self) -> Iterator[Hit]:
+        numbers, _ = self._candidates(None)
+        for batch in _batches(len(numbers), 50):
+            places = {number: at for at, number in enumerate(numbers[batch].tolist())}
+            rows = numbered(self.db, places)
+            found = _Matches(rows, self.query)
+            yield from found.hits(sorted(found.articles, key=lambda at: places[rows[at].number]))
+
+    def _candidates(self, cursor: str | None) -> tuple[Ints, Ints]:
+        """Their numbers and times, the latest first."""
+        tables, conditions = "articles", ["story", "time BETWEEN ? AND ?"]
+        values: list[float | str] = [
+            self.since.timestamp() if self.since else 0,
+            self.until.timestamp() if self.until else float("inf"),
+        ]
+        if expression := fts_expression(self.query):
+            tables = "words CROSS JOIN articles ON number = words.rowid"
+            conditions.append("words MATCH ?")
+            values.append(expression)
+        elif self.due:
+            tables += " INDEXED BY articles_due"
+        if self.due:
+            conditions.append("edition IS NULL")
+        if cursor:
+            time = single(self.db, "SELECT time FROM articles WHERE number = ?", cursor)
+            if time is None:
+                raise UsageError("this page of the search is gone; search again")
+            conditions.append("(CAST(time AS INTEGER), number) < (?, ?)")
+            values += [int(time), int(cursor)]
+        # One long string is several times quicker to fetch than a row for each.
+        packed = single(
+            self.db,
+            "SELECT group_concat(CAST(time AS INTEGER) << 31 | number)"
+            f" FROM {tables} WHERE {' AND '.join(conditions)}",
+            *values,
+        )
+        keys = np.sort(np.fromstring(packed or "", np.int64, sep=","))[::-1]
+        return keys & (2**31 - 1), keys >> 31
+
+    def _by_day(self, times: Ints) -> Counter[date]:
+        days: Counter[date] = Counter()
+        ascending = np.sort(times)
+        begin = 0
+        while begin < len(ascending):
+            moment = datetime.fromtimestamp(int(ascending[begin]), self.zone)
+            last = moment.replace(hour=23, minute=59, second=59, fold=1).timestamp()
+            end = int(np.searchsorted(ascending, int(last), side="right"))
+            days[moment.date()], begin = end - begin, end
+        return days
+
+
+class _Matches:
+    def __init__(self, rows: list[Stored], query: Query) -> None:
+        self._rows, self._given = rows, [row.article for row in rows]
+        self._corpus: Corpus = analyse(self._given)
+        self._match = Matcher(self._corpus, self._given).match(query)
+        self.articles: list[int] = self._match.articles.tolist()
+
+    def hits(self, articles: list[int]) -> list[Hit]:
+        if not articles:
+            return []
+        corpus, tokens = self._corpus, self._match.tokens
+        wording, headlines = Wording(corpus, self._given), headlines_of(corpus, self._given)
+        matching = corpus.token_sentences[tokens]
+
+        def marked(sentence: int) -> tuple[str, Highlights]:
+            passage = wording.annotation([sentence], tokens)[0]
+            return passage.text, passage.highlights
+
+        hits = []
+        for at in articles:
+            first, end = corpus.article_sentences[at : at + 2].tolist()
+            # The first sentence is the headline.
+            later = matching[(matching > first) & (matching < end)]
+            sentence = int(np.bincount(later).argmax()) if len(later) else first + 1
+            snippet = marked(sentence) if sentence < end else ("", ())
+            own = tokens[matching == first].tolist() if first < end else []
+            bold = _find(headlines[at], [corpus.token_text(token) for token in own])
+            row = self._rows[at]
+            hits.append(
+                Hit(row.article.id, str(row.story), headlines[at], bold, *snippet, row.article)
+            )
+        return hits
+
+
+def _find(text: str, words: list[str]) -> Highlights:
+    """Where the words stand in the text, one after another."""
+    spans, position = [], 0
+    for word in words:
+        if (begin := text.find(word, position)) >= 0:
+            position = begin + len(word)
+            spans.append((begin, position))
+    return tuple(spans)
+
+
+def _batches(count: int, size: int) -> Iterator[slice]:
+    """Each twice as long as the last, since most pages are filled by the first."""
+    begin = 0
+    while begin < count:
+        size = min(size, _LARGEST_BATCH)
+        yield slice(begin, min(begin + size, count))
+        begin, size = begin + size, 2 * size

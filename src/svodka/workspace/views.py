@@ -1,0 +1,205 @@
+"""What a workspace shows of itself. Every value is plain enough to become JSON."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any, Literal
+
+from svodka.model import Article, Language, Reason, Story
+from svodka.report import Report
+
+# Ranges of characters in a text.
+Highlights = tuple[tuple[int, int], ...]
+# The stories that a document shows, those past its `top`, and those that the analyst hid.
+View = Literal["shown", "rest", "hidden", "all"]
+Kind = Literal["hide", "pin", "retitle", "annotate", "move", "reorder", "merge", "split", "confirm"]
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    """Counts of articles. Sources that failed, went stale or overflowed are in `report`."""
+
+    new: int = 0
+    revised: int = 0
+    # Of the new ones: too old for an edition, so they are only searched.
+    archived: int = 0
+    sources_added: int = 0
+    report: Report = field(default_factory=Report, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class SourceHealth:
+    # Without passwords and tokens.
+    url: str
+    title: str
+    status: Literal["new", "ok", "failing", "stale", "overflowed"]
+    last_success: datetime | None
+    last_error: str | None
+    last_error_time: datetime | None
+    articles_a_day: float
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """A story of the draft, as a list shows it."""
+
+    id: str
+    title: str
+    annotation: str
+    highlights: Highlights
+    # Of the best article.
+    url: str | None
+    published: datetime | None
+    # The first few, and how many there are.
+    outlet_names: tuple[str, ...]
+    outlets: int
+    # Reprints are counted among the articles too.
+    articles: int
+    reprints: int
+    continued: bool
+    section: str = ""
+    # Set on the story that opens a run.
+    subheading: str | None = None
+    shown: bool = True
+    hidden: bool = False
+    pinned: bool = False
+    # The kinds of edit that are in force.
+    edited: tuple[Kind, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class DraftSection:
+    # The titles of its parents and its own, as in «Газпром / Суды»: what `move` takes.
+    name: str
+    title: str
+    level: int
+    # Stories in each view.
+    shown: int
+    rest: int
+    hidden: int
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """The next edition, and one page of its stories."""
+
+    edition: int
+    title: str
+    language: Language
+    period: tuple[datetime, datetime] | None
+    articles: int
+    sections: tuple[DraftSection, ...]
+    stories: tuple[Card, ...]
+    # Stories on all pages of this section and view.
+    total: int
+    left_out: dict[Reason, int]
+    failed_sources: tuple[tuple[str, str], ...]
+    # Changes whenever the draft is computed from other articles or settings.
+    version: str
+    # Articles or settings have changed since it was computed.
+    stale: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """An article of a story, and why it is there."""
+
+    id: str
+    headline: str
+    # The id of the article that it reprints.
+    original: str | None
+    confidence: float
+    # The id of the closest article in the story, and the words that the two share.
+    partner: str | None
+    why: tuple[str, ...]
+    # A merge or a split put it here.
+    by_analyst: bool
+    # None while it is due; 0 if it went straight to the archive.
+    edition: int | None
+    article: Article = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class StoryDetails:
+    # With the edits. In the draft, it has only what is new.
+    story: Story
+    # None if the story is not in the draft.
+    card: Card | None
+    # From the earliest to the latest, those of past editions included.
+    members: tuple[Member, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """Two stories that may be one, or an article that may not belong in its story."""
+
+    kind: Literal["merge", "split"]
+    # That the suggestion is right.
+    probability: float
+    story: str
+    title: str
+    # The id and headline of the other story, or of the article.
+    other: str
+    other_title: str
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    number: int
+    time: datetime
+    edition: int
+    kind: Kind
+    # For a split, the new story.
+    story: str
+    value: Any
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    id: str
+    story: str
+    headline: str
+    headline_highlights: Highlights
+    snippet: str
+    snippet_highlights: Highlights
+    article: Article = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class SearchPage:
+    """Articles from the latest to the earliest."""
+
+    hits: tuple[Hit, ...]
+    # Matches from this page on, in all and on each day that has any; estimates unless `exact`.
+    total: int
+    days: tuple[tuple[date, int], ...]
+    exact: bool
+    # The `cursor` of the next page; None on the last.
+    next: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Edition:
+    number: int
+    published: datetime
+    title: str
+    stories: int
+    articles: int
+    sent_to: tuple[str, ...]
+    unsent_to: tuple[str, ...]
+    # Its text is gone, so it cannot be written again.
+    pruned: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    edition: int
+    recipient: str
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    articles: int
+    # Waiting for the next edition.
+    due: int
+    sources: int
+    editions: int
