@@ -4,8 +4,10 @@ from collections import Counter
 
 import numpy as np
 
-from svodka.arrays import Floats
+from svodka.arrays import Bools, Floats
+from svodka.pages.layout import Layout
 from svodka.pages.scoring import SHINGLE, shingles, words_of
+from svodka.pages.surroundings import Kin
 
 _NEIGHBOURS = np.ones(7)
 
@@ -21,7 +23,7 @@ def align(texts: list[str], reference: str) -> Floats:
 
     # Of two copies, such as a sentence and its pull quote, the one amid the body counts.
     shares = np.zeros(len(texts))
-    for block in sorted(np.flatnonzero(matched), key=lambda n: -(nearby[n] + 4 * matched[n])):
+    for block in sorted(np.flatnonzero(matched).tolist(), key=lambda n: -(nearby[n] + 4 * matched[n])):
         claimed = Counter(runs[block]) & unclaimed
         unclaimed.subtract(claimed)
         shares[block] = claimed.total() / len(runs[block])
@@ -35,3 +37,22 @@ def align(texts: list[str], reference: str) -> Floats:
                 if f" {' '.join(words[first][-3:] + words[second][:3])} " in joined:
                     shares[block] = 1
     return shares
+
+
+def doubtful_blocks(layout: Layout, kin: Kin, wanted: Bools) -> Bools:
+    """Where a reference is likelier wrong than right, so that training should ignore it."""
+    blocks, words = layout.blocks, layout.words
+    size = words @ wanted
+    # Many references are cut short, or skip paragraphs that look like all their others.
+    like_body = np.bincount(kin.lookalikes, wanted * words)[kin.lookalikes] > size / 4
+    skipped = np.flatnonzero(like_body & ~wanted & (words > 12) & (blocks.linked < 0.5))
+    doubtful = np.zeros(len(layout), bool)
+    if len(skipped) >= 3:
+        doubtful[skipped[0] : skipped[-1] + 1] = True
+    if len(skipped) >= 3 or words[skipped].sum() > size / 4:
+        doubtful = (doubtful | like_body) & ~wanted
+    # Others keep links to further reading, comments and captions.
+    links = (blocks.linked > 0.9) & (words > 3) & ~blocks.headings
+    captions = layout.labelled("caption")[blocks.holders]
+    doubtful |= wanted & (links | captions | layout.inside("comment"))
+    return doubtful | (words @ doubtful > size)

@@ -74,8 +74,8 @@ def _wording(layout: Layout) -> list[Floats]:
         layout.share_of_words(codes[words.ends] == ord(",")),
         layout.share_of_words(codes[words.ends] == ord(".")),
         layout.share_of_words(codes[words.ends] == ord(":")),
-        layout.share_of_words(_is_any(codes[words.begins - 2], "|/©·•")),
-        layout.share_of_words(_is_any(codes[words.begins - 1], "/@#")),
+        layout.share_of_words(is_any(codes[words.begins - 2], "|/©·•")),
+        layout.share_of_words(is_any(codes[words.begins - 1], "/@#")),
         (ending & Char.DOT) != 0,
         (ending & Char.EXCLAMATION) != 0,
         (ending & Char.QUOTE) != 0,
@@ -89,7 +89,7 @@ def _wording(layout: Layout) -> list[Floats]:
     ]
 
 
-def _is_any(codes: Codes, signs: str) -> Bools:
+def is_any(codes: Codes, signs: str) -> Bools:
     return (codes == code_points(signs)[:, None]).any(axis=0)
 
 
@@ -99,13 +99,7 @@ def _from_headline(layout: Layout, headline: Headline) -> list[Floats]:
     anchor = max(headline.block, 0)
     prose = np.cumsum(layout.prose * layout.words)
     between = np.abs(prose - layout.prose * layout.words - prose[anchor])
-    # The running text in the smallest element that holds both the block and the headline.
-    around = np.flatnonzero((elements.begins <= anchor) & (anchor < elements.ends))
-    holding = np.minimum(
-        elements.begins[around].searchsorted(places, "right"),
-        (-elements.ends[around]).searchsorted(-places, "left"),
-    )
-    common = around[holding - 1]
+    common = elements.common_with(anchor)
     h1 = np.cumsum(elements.tags[layout.blocks.holders] == TAG["h1"])
     return [
         np.full(len(layout), known),

@@ -12,7 +12,8 @@ from svodka.pages.walk import CELL, GAPS, PARAGRAPH, Notes, walk
 # The parser lets no NUL into a text, so it can mark where blocks begin.
 _JOINTS = ("", " ", "\0", "\0", "\0")
 # Soft hyphens and zero-width characters, which a reader never sees.
-_UNSEEN = ("\xad", "\u200b", "\ufeff")
+_UNSEEN = ("\xad", "\u200b", "\u2060", "\ufeff")
+_SHEET_PROPERTIES = 10
 
 TAG_GROUPS = {
     "other": "",
@@ -56,11 +57,21 @@ class Elements:
     first_pieces: Ints
     end_pieces: Ints
 
-    def sums(self, values: Floats | Ints) -> Floats:
+    def sums(self, values: Floats | Ints | Bools) -> Floats:
         """For each element, the sum of its blocks' values."""
         totals = np.zeros(len(values) + 1)
         np.cumsum(values, out=totals[1:])
         return totals[self.ends] - totals[self.begins]
+
+    def common_with(self, block: int) -> Ints:
+        """For each block, the smallest element that holds both it and `block`."""
+        places = np.arange(self.ends[0])
+        around = np.flatnonzero((self.begins <= block) & (block < self.ends))
+        holding = np.minimum(
+            self.begins[around].searchsorted(places, "right"),
+            (-self.ends[around]).searchsorted(-places, "left"),
+        )
+        return around[holding - 1]
 
 
 @dataclass(frozen=True)
@@ -141,6 +152,7 @@ def tidy(text: str) -> str:
 
 def split_blocks(tree: LexborHTMLParser) -> Blocks:
     """A page that shows no text has one empty block."""
+    _drop_data_sheets(tree)
     notes = walk(tree.body) if tree.body else Notes()
     if not notes.pieces:
         notes = Notes([""], [PARAGRAPH], [0], [("body", 0, 0, 1, "")], links=notes.links)
@@ -168,6 +180,15 @@ def split_blocks(tree: LexborHTMLParser) -> Blocks:
     inline = np.array([name not in GAPS for name in names])
     holders = climb(elements.parents, inline)[leaves]
     return Blocks(texts, gaps[firsts], leaves, holders, piece_starts, elements, notes)
+
+
+def _drop_data_sheets(tree: LexborHTMLParser) -> None:
+    """Some sites spell out their microdata as text, whole body included, and hide it by a style."""
+    marker = tree.css_first('div[itemprop="mainEntityOfPage"]')
+    if marker and (sheet := marker.parent):
+        marked = ["itemprop" in child.attributes for child in sheet.iter() if child.is_element_node]
+        if sum(marked) >= max(_SHEET_PROPERTIES, 0.9 * len(marked)) and sheet.tag == "div":
+            sheet.decompose()
 
 
 def climb(parents: Ints, passed: Bools) -> Ints:

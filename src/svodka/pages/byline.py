@@ -7,12 +7,12 @@ import numpy as np
 
 from svodka.pages.blocks import tidy
 from svodka.pages.declared import Declared
-from svodka.pages.notices import pattern
 from svodka.pages.page import host_of
 from svodka.pages.survey import Survey
-from svodka.pages.tokens import word_lists
+from svodka.pages.tokens import pattern, word_lists
 
 _BETWEEN_NAMES = re.compile(r"\s*[,;|•·/]\s*|\s+(?:and|und|и|&|[-–—])\s+")
+_TIE = re.compile(r"[| ]*(?:,|&|\b(?:and|und|и)\b)[| ]*")
 _AFTER_NAMES = re.compile(r"\s(?:on|in|at|for)\s.*|\s*\(.*")
 _NAME = re.compile(r"[^\W\d_][^\W\d]*(?:[ .'’-]+[^\W\d]+){0,4}\.?")
 _BYLINE_REACH = 12
@@ -26,12 +26,14 @@ def find_outlet(declared: Declared, url: str | None) -> str | None:
 
 
 def find_authors(survey: Survey, outlet: str | None) -> tuple[str, ...]:
-    """From the first source that names anyone but the outlet itself."""
+    """From the first source that names anyone but the outlet, which stands in if none does."""
+    signed: tuple[str, ...] = ()
     for texts in _sources(survey):
-        names = [name for name in _names(texts) if name.casefold() != (outlet or "").casefold()]
-        if names:
-            return tuple(dict.fromkeys(names))
-    return ()
+        names = tuple(dict.fromkeys(_names(texts)))
+        if others := tuple(name for name in names if name.casefold() != (outlet or "").casefold()):
+            return others
+        signed = signed or names
+    return signed
 
 
 def _sources(survey: Survey) -> Iterator[list[str]]:
@@ -49,12 +51,14 @@ def _sources(survey: Survey) -> Iterator[list[str]]:
     for block in sorted(np.flatnonzero(near).tolist(), key=distances.__getitem__):
         first, end = blocks.piece_starts[block : block + 2]
         pieces = blocks.notes.pieces[first:end]
-        line = tidy(" | ".join(pieces))
-        if opening := pattern("patterns", "byline").match(line):
-            yield _BETWEEN_NAMES.split(line[opening.end() :].strip(" |"))[:3]
+        line = tidy("|".join(pieces))
+        if opening := pattern("patterns", "byline").search(line):
+            # The names end with the first piece that no comma or «and» ties to the next.
+            rest = _TIE.sub(", ", line[opening.end() :].strip(" |"))
+            yield [rest.partition("|")[0]]
         # The innermost marked element is the name; those around it add a job or a date.
         for element in marked[homes == block][::-1].tolist():
-            yield [name for name in map(tidy, blocks.pieces_of(element)[:3]) if " " in name]
+            yield [name for name in map(tidy, blocks.pieces_of(element)[:3]) if " " in name][:1]
 
 
 def _names(texts: Iterable[str]) -> Iterator[str]:
@@ -64,9 +68,8 @@ def _names(texts: Iterable[str]) -> Iterator[str]:
         opening = pattern("patterns", "byline").match(text)
         listed = _AFTER_NAMES.sub("", text[opening.end() if opening else 0 :][:300])
         for number, name in enumerate(_BETWEEN_NAMES.split(listed.strip())):
-            # After a comma, a lone word is a job, a degree or a town.
-            plausible = (
-                _NAME.fullmatch(name) and not name[0].islower() and (" " in name or not number)
-            )
-            if plausible and not pattern("patterns", "no_name").search(name):
+            if not _NAME.fullmatch(name) or pattern("patterns", "no_name").search(name):
+                continue
+            # A lone word may be a nickname, but after a comma it is a job, a degree or a town.
+            if not name[0].islower() if " " in name else number == 0:
                 yield name

@@ -91,6 +91,11 @@ def read_declared(tree: LexborHTMLParser) -> Declared:
             canonical = canonical or address
         elif "alternate" in relation and _FEED_TYPE.search(attributes.get("type") or ""):
             feeds.append(address)
+    # Microdata and RDFa may put the date on any element.
+    if dated := tree.css_first(
+        '[content][itemprop~="datePublished"], [content][property~="dc:created"]'
+    ):
+        meta.setdefault("datepublished", dated.attrs.get("content") or "")
     things = [
         thing
         for node in tree.tags("script")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svodka.arrays import Floats
-from svodka.pages.blocks import TAG
+from svodka.pages.blocks import TAG, tidy
 from svodka.pages.layout import Layout
 
 _TITLE_SEPARATOR = re.compile(r"\s+(?:[|/»«•·—–-]|::|//)\s+|\s*\|\s*")
@@ -35,12 +35,16 @@ def find_headline(layout: Layout) -> Headline:
     named = layout.labelled("title")
     prose = np.concatenate([[0], np.cumsum(layout.prose * words)])
     following = prose[np.minimum(np.arange(len(words)) + _REACH, len(words))] - prose[1:]
+    # A copy of a title with the site's name in it is a leftover or a logo, not the headline.
+    whole_title = layout.declared.title if len(title_parts(layout.declared.title)) > 1 else None
     scores = (
         2.0 * likeness**2
         + 0.9 * in_h1 * np.minimum(words / 4, 1)
         + 0.35 * in_heading
+        + 0.2 * blocks.in_tags("bold")
         + 0.2 * (named[blocks.leaves] | named[blocks.holders])
         + 0.4 * np.minimum(following / 120, 1)
+        - 0.5 * np.array([text == whole_title for text in blocks.texts])
         - 0.3 * blocks.linked
         - 0.4 * layout.inside("menu", "footer", "invisible", "popup", "share")
         - 0.2 * layout.inside("caption", "related", "comment", "side")
@@ -50,7 +54,24 @@ def find_headline(layout: Layout) -> Headline:
     best = int(scores.argmax())
     if scores[best] < _ENOUGH:
         return Headline(_declared_headline(layout), -1, float(scores[best]), likeness)
-    return Headline(blocks.texts[best], best, float(scores[best]), likeness)
+    return Headline(_trimmed(layout, best), best, float(scores[best]), likeness)
+
+
+def _trimmed(layout: Layout, block: int) -> str:
+    """The block without the date, rubric or site's name that may share it with the headline."""
+    blocks = layout.blocks
+    text, titles = blocks.texts[block], layout.declared.titles
+    first, end = blocks.piece_starts[block : block + 2]
+    pieces = [tidy(piece) for piece in blocks.notes.pieces[first:end]]
+    longest = max(pieces, key=len)
+    if len(pieces) > 1 and any(longest == max(title_parts(t), key=len) for t in titles):
+        return longest
+    in_heading = blocks.headings[block]
+    return (
+        max(title_parts(text), key=len)
+        if text == layout.declared.title and not in_heading
+        else text
+    )
 
 
 def _likeness(layout: Layout) -> Floats:

@@ -1,15 +1,14 @@
 """The models that tell an article from a navigation page: the paper's three, and the default."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
 from typing import Literal, Self, get_args
 
 import numpy as np
 
 from svodka.arrays import Bools, Floats, Ints
-from svodka.learning.network import Network, fit_network
+from svodka.learning.network import Network, sigmoid
 from svodka.learning.store import Arrays, nest, unnest
 from svodka.pages.morphology import PARTS_OF_SPEECH
 from svodka.pages.profiles import FEATURES, Cohesion, profile
@@ -28,18 +27,13 @@ _COHESION = len(Cohesion._fields)
 # These are signs of cohesion already, so the combined model does not add them again.
 _IN_COHESION = ("gerund", "pronoun", "pronominal_adjective", "numeral", "conjunction")
 _WORDS_PROFILED = {"significant": 20_000, "whole": 20_000, "opening": 120}
-# Each profile model by its method and scope; "learned" is the part that the default builds on.
-_PROFILE_MODELS: list[tuple[Method, Scope]] = [
-    *product(PAPER_METHODS, ("significant", "whole")),
-    ("learned", "opening"),
-]
 
 
 class Evidence:
     """A page's features, each made when a model first asks for it."""
 
-    def __init__(self, survey: Survey) -> None:
-        self._survey = survey
+    def __init__(self, survey: Survey, url: str | None = None) -> None:
+        self._survey, self._url = survey, url
         self._profiles: dict[Scope, Floats] = {}
 
     @property
@@ -52,7 +46,7 @@ class Evidence:
 
     @cached_property
     def declared(self) -> Floats:
-        return declared_features(self._survey.layout.declared)
+        return declared_features(self._survey.layout.declared, self._url)
 
     def profile(self, scope: Scope) -> Floats:
         if scope not in self._profiles:
@@ -81,10 +75,10 @@ class KindModel:
         """That the page is an article."""
         if method in PAPER_METHODS:
             logit = self._profile_logit(page, method, "whole" if whole_page else "significant")
-            return float(0.5 + 0.5 * np.tanh(0.5 * logit))
+            return float(sigmoid(np.array(logit)))
         features = page.structure
         if method == "learned":
-            features = np.concatenate([features, page.declared, [self._wording(page)]])
+            features = np.concatenate([features, page.declared, [self.wording(page)]])
         return float(self.networks[method].probabilities(features[None])[0])
 
     def ranking(self, language: str, whole_page: bool = False) -> list[tuple[str, float]]:
@@ -92,7 +86,7 @@ class KindModel:
         contrasts = self.contrasts[f"{'whole' if whole_page else 'significant'}-{language}"]
         return rank_parts(contrasts)
 
-    def _wording(self, page: Evidence) -> float:
+    def wording(self, page: Evidence) -> float:
         return self._profile_logit(page, "learned", "opening") if page.language in LANGUAGES else 0
 
     def _profile_logit(self, page: Evidence, method: Method, scope: Scope) -> float:
@@ -124,58 +118,15 @@ def rank_parts(contrasts: Floats) -> list[tuple[str, float]]:
     return sorted(pairs, key=lambda pair: -abs(pair[1]))
 
 
+def parts_added(ranking: list[tuple[str, float]]) -> list[str]:
+    """What the combined model adds to the signs of cohesion."""
+    return [part for part, _ in ranking if part not in _IN_COHESION][:PARTS_COMBINED]
+
+
 def columns_of(method: Method, contrasts: Floats) -> Ints:
     """The places in FEATURES of what a method uses."""
     columns = np.arange(len(FEATURES))
     if method == "combined":
-        added = [part for part, _ in rank_parts(contrasts) if part not in _IN_COHESION]
-        return np.append(columns[:_COHESION], [FEATURES.index(p) for p in added[:PARTS_COMBINED]])
+        added = parts_added(rank_parts(contrasts))
+        return np.append(columns[:_COHESION], [FEATURES.index(part) for part in added])
     return {"cohesion": columns[:_COHESION], "pos": columns[_COHESION:]}.get(method, columns)
-
-
-def fit_kinds(
-    pages: Sequence[Evidence], articles: Bools, sites: Sequence[str], base: KindModel | None
-) -> KindModel:
-    """A language that lacks pages of either kind keeps the profile models of `base`."""
-    networks = dict(base.networks) if base else {}
-    contrasts = dict(base.contrasts) if base else {}
-    languages = np.array([page.language or "" for page in pages])
-    weights = _weights(articles, languages == "ru", sites)
-    for language, (method, scope) in product(LANGUAGES, _PROFILE_MODELS):
-        used = np.flatnonzero(languages == language)
-        if base and min(articles[used].sum(), (~articles[used]).sum()) < 5:
-            continue
-        profiles, name = np.array([pages[n].profile(scope) for n in used]), f"{scope}-{language}"
-        contrasts[name] = contrast_parts(profiles, articles[used])
-        features = profiles[:, columns_of(method, contrasts[name])]
-        networks[f"{method}-{name}"] = fit_network(
-            features, articles[used], weights=weights[used], penalty=10
-        )
-    model = KindModel(networks, contrasts)
-
-    structure = np.array([page.structure for page in pages])
-    declared = np.array([page.declared for page in pages])
-    wording = np.array([[model._wording(page)] for page in pages])
-    # Each page is also shown without its declarations and without its wording, so that the lack
-    # of them, as on an old page or in another language, is no evidence for either kind.
-    views = [(declared, wording), (0 * declared, wording), (declared, 0 * wording)]
-    features = np.concatenate([np.hstack([structure, *view]) for view in views])
-    settings = {"hidden": 16, "members": 5, "epochs": 30}
-    networks["learned"] = fit_network(
-        features, np.tile(articles, len(views)), weights=np.tile(weights, len(views)), **settings
-    )
-    networks["structure"] = fit_network(structure, articles, weights=weights, **settings)
-    return model
-
-
-def _weights(articles: Bools, russian: Bools, sites: Sequence[str]) -> Floats:
-    """Both kinds weigh the same in each language, and a site's many pages less than as many sites."""
-    _, site_of, pages = np.unique(
-        [f"{kind} {site}" for kind, site in zip(articles, sites, strict=True)],
-        return_inverse=True,
-        return_counts=True,
-    )
-    weights = pages[site_of] ** -0.5
-    groups = 2 * russian + articles
-    weights /= np.bincount(groups, weights)[groups]
-    return weights / weights.mean()

@@ -1,5 +1,7 @@
 """Everything that one parse of a page gives, before any model looks at it."""
 
+import html
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,7 +9,7 @@ import numpy as np
 
 from svodka.arrays import Bools, Floats, Ints
 from svodka.pages.blocks import Blocks, split_blocks
-from svodka.pages.declared import Declared, read_declared
+from svodka.pages.declared import Declared, as_text, read_declared
 from svodka.pages.markup import parse
 from svodka.pages.tokens import Tokens, Wording, hints, label_tokens, read_wording
 
@@ -84,6 +86,20 @@ class Layout:
 def lay_out(content: bytes | str) -> Layout:
     tree = parse(content)
     declared, blocks = read_declared(tree), split_blocks(tree)
+    spelled_out = declared.article.get("articleBody")
+    if isinstance(spelled_out, str) and len(spelled_out) > 2 * _unlinked_length(blocks):
+        blocks = split_blocks(parse(_as_markup(declared, spelled_out)))
     wording = read_wording([*blocks.texts, declared.description, *declared.titles])
     labels = label_tokens(blocks.elements.labels)
     return Layout(declared, blocks, wording, labels, wording.openings(len(blocks)))
+
+
+def _unlinked_length(blocks: Blocks) -> int:
+    return int(blocks.lengths @ (1 - blocks.linked))
+
+
+def _as_markup(declared: Declared, body: str) -> str:
+    """A page that only a script would fill, rebuilt from its JSON-LD."""
+    paragraphs = re.sub(r"[\r\n]+", "<p>", html.unescape(body))
+    headline = html.escape(as_text(declared.article.get("headline")))
+    return f"<article><h1>{headline}</h1><p>{paragraphs}"

@@ -1,12 +1,11 @@
 """Pages that withhold their content: errors, logins, consent forms and paywalls."""
 
 import re
-from functools import cache
 
 from svodka.pages.headline import title_parts
 from svodka.pages.page import Notice
 from svodka.pages.survey import Survey
-from svodka.pages.tokens import word_lists
+from svodka.pages.tokens import pattern
 
 _FEWEST_WORDS = 5
 # A longer text is an article about an error or a login, whatever its headline.
@@ -18,11 +17,6 @@ _COOKIES = re.compile(r"cookie|\bкуки\b", re.IGNORECASE)
 _CONSENT = re.compile(
     r"\b(?:accept|agree|reject)\b|принять|принимаю|соглас|отклонить", re.IGNORECASE
 )
-
-
-@cache
-def pattern(table: str, name: str) -> re.Pattern[str]:
-    return re.compile(word_lists("fields")[table][name], re.IGNORECASE)
 
 
 def find_notice(survey: Survey) -> Notice | None:

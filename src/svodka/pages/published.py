@@ -1,84 +1,102 @@
 """When a page was published: by its metadata, else by its date line, else by its address."""
 
 import re
-from collections.abc import Iterator
-from datetime import UTC, datetime, time, tzinfo
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime, time, timedelta, tzinfo
 
 import numpy as np
 
 from svodka.dates import find_date, parse_date
-from svodka.pages.declared import as_text
+from svodka.pages.blocks import tidy
+from svodka.pages.declared import Declared, as_text
 from svodka.pages.survey import Survey
-from svodka.pages.tokens import word_lists
+from svodka.pages.tokens import pattern, word_lists
 from svodka.text.flags import Char
 
 _IN_ADDRESS = re.compile(r"[/_-]((?:19|20)\d\d)[/_-]?([01]\d)[/_-]?([0-3]\d)(?!\d)")
-_UPDATE = re.compile(r"updated?|modified|обновл|изменен|aktualis", re.IGNORECASE)
 # Earlier dates on a web page are placeholders, or the subject of its text.
 _EARLIEST_YEAR = 1991
-_DATE_LINE_WORDS = 25
+# No two zones are further apart.
+_DAY = timedelta(days=1)
+_LINE_WORDS = 25
 _LINES_TRIED = 12
+# In blocks, from the headline or the body's edges.
+_FAR = 25
 
 
 def find_published(
     survey: Survey, url: str | None, zone: tzinfo, fetched: datetime | None
 ) -> datetime | None:
-    day_first = survey.language != "en"
+    day_first = _writes_day_first(survey)
+    latest = (fetched or datetime.now(UTC)) + _DAY
 
-    def read(texts: Iterator[str]) -> datetime | None:
-        for text in texts:
-            moment = parse_date(text, zone, now=fetched, day_first=day_first) or find_date(
-                text, zone, now=fetched, day_first=day_first
-            )
-            if moment and moment.year >= _EARLIEST_YEAR and (fetched or not _is_ahead(moment)):
+    def first_date(texts: Iterable[str]) -> datetime | None:
+        for text in filter(None, texts):
+            moment = parse_date(text, zone, now=fetched, day_first=day_first)
+            moment = moment or find_date(text, zone, now=fetched, day_first=day_first)
+            if moment and moment.year >= _EARLIEST_YEAR and moment <= latest:
                 return moment
         return None
 
-    declared = read(_declared(survey))
+    declared = first_date(_declared(survey.layout.declared))
+    # Site builders reset the declared date whenever a page is saved again.
+    original = first_date(_said_to_be_published(survey))
+    if declared and original and original < declared - 2 * _DAY:
+        return original
     if declared and declared.time() != time():
         return declared
-    shown = read(_date_lines(survey))
+    shown = first_date(_date_lines(survey))
     if declared:
         # The date line may add the time to a declared day.
         return shown if shown and shown.date() == declared.date() else declared
-    return shown or read("-".join(day) for day in _IN_ADDRESS.findall(url or ""))
+    return shown or first_date("-".join(day) for day in _IN_ADDRESS.findall(url or ""))
 
 
-def _is_ahead(moment: datetime) -> bool:
-    return moment.timestamp() > datetime.now(UTC).timestamp() + 86_400
+def _writes_day_first(survey: Survey) -> bool | None:
+    """Whether 05/10/2026 is in October; None for English of no stated country."""
+    if survey.language != "en":
+        return True
+    country = survey.layout.declared.language[3:5].upper()
+    return country != "US" if country else None
 
 
-def _declared(survey: Survey) -> Iterator[str]:
-    declared = survey.layout.declared
+def _declared(declared: Declared) -> Iterator[str]:
     yield as_text(declared.article.get("datePublished"))
-    names = word_lists("fields")["published"].split()
-    yield from (declared.meta[name] for name in names if name in declared.meta)
+    yield from (declared.meta.get(name, "") for name in word_lists("fields")["published"].split())
     yield from (as_text(thing.get("datePublished")) for thing in declared.things)
 
 
+def _said_to_be_published(survey: Survey) -> Iterator[str]:
+    block, opening = survey.headline.block, pattern("patterns", "published").match
+    near = survey.layout.blocks.texts[max(block - 2, 0) : block + 7] if block >= 0 else []
+    return (text[:50] for text in near if opening(text))
+
+
 def _date_lines(survey: Survey) -> Iterator[str]:
-    """Texts that may hold the date, the nearest to the article's start or end first."""
+    """Texts that may hold the date, the likeliest first."""
     layout, blocks = survey.layout, survey.layout.blocks
-    distances = survey.distances_from_edges
-    stamps = {}
-    if blocks.notes.times:
-        values, pieces = zip(*blocks.notes.times, strict=True)
-        stamps = dict(
-            zip(blocks.block_of(np.array(pieces)).tolist()[::-1], values[::-1], strict=True)
-        )
+    stamps = {
+        int(blocks.block_of(np.array(piece))): stamp for stamp, piece in blocks.notes.times[::-1]
+    }
+    marked = layout.inside("date")
+    marked[list(stamps)] = True
     has_figures = layout.share_of_words((layout.wording.words.inside & Char.DIGIT) != 0) > 0
-    dated = layout.inside("date")
-    dated[list(stamps)] = True
-    possible = dated | has_figures & (layout.words <= _DATE_LINE_WORDS)
+    possible = marked | has_figures & (layout.words <= _LINE_WORDS)
     possible[survey.body[:1]] = True
-    costs = distances - 3 * dated + 6 * layout.inside("comment", "related", "caption", "side")
+
+    distances = survey.distances_from_edges
+    foreign = layout.inside("comment", "related", "caption", "side")
+    costs = distances - 3 * marked + 6 * foreign + 5 * layout.inside("updated")
     costs[survey.body] += 4
     costs[max(survey.headline.block, 0)] += 8
-    lines = np.flatnonzero(possible & (distances < 25))
+    # The only marked dates on a page are its own, wherever they stand.
+    own = marked & ~foreign
+    lines = np.flatnonzero(possible & (distances < _FAR) | own & (own.sum() <= 2))
     nearest = lines[np.argsort(costs[lines], kind="stable")][:_LINES_TRIED].tolist()
-    for block in sorted(nearest, key=lambda n: costs[n] + 5 * bool(_UPDATE.match(blocks.texts[n]))):
-        if block in stamps:
-            yield stamps[block]
+    update = pattern("patterns", "update").match
+    for block in sorted(nearest, key=lambda n: costs[n] + 8 * bool(update(blocks.texts[n]))):
+        yield stamps.get(block, "")
         first, end = blocks.piece_starts[block : block + 2]
-        line = " ".join(blocks.notes.pieces[first:end]).strip()
-        yield line[:200] if layout.words[block] <= _DATE_LINE_WORDS else line[:40]
+        line = tidy(" ".join(blocks.notes.pieces[first:end]))
+        # A paragraph may open with a date line, but any later date is its subject.
+        yield line[: 200 if layout.words[block] <= _LINE_WORDS else 40]

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, tzinfo
 
 from svodka.errors import UsageError
+from svodka.pages.body import BlockTable
 from svodka.pages.byline import find_authors, find_outlet
 from svodka.pages.headline import find_headline
 from svodka.pages.kinds import METHODS, PAPER_METHODS, Evidence, Method
@@ -26,15 +27,17 @@ def read_page(
 ) -> Page:
     """Tell a page's kind and extract it. Raises UnreadablePage for what is no page or too big.
 
-    `url` only resolves links. `zone` is for times without one, and «вчера» is counted from
-    `fetched`. With `whole_page`, the paper's methods profile menus and advertising too.
+    `url` is optional: it resolves links and is a hint. `zone` is for times without one, and
+    «вчера» is counted from `fetched`. With `whole_page`, the paper's methods profile menus
+    and advertising too.
     """
     check_method(method, whole_page)
     model = model or shipped_model()
     layout = lay_out(content)
     headline = find_headline(layout)
-    survey = Survey(layout, headline, model.body.scores(layout, headline))
-    probability = model.kinds.probability(Evidence(survey), method, whole_page)
+    table = BlockTable.of(layout, headline)
+    survey = Survey(layout, table.kin, headline, model.body.scores(table))
+    probability = model.kinds.probability(Evidence(survey, url), method, whole_page)
     return describe(survey, probability, url, zone, fetched)
 
 

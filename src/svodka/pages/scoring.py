@@ -3,10 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-
-import numpy as np
-
-from svodka.arrays import Bools
+from statistics import fmean
 
 _WORD = re.compile(r"\w+")
 SHINGLE = 4
@@ -33,12 +30,7 @@ def text_scores(pairs: Iterable[tuple[str, str]]) -> tuple[float, float, float]:
     """Precision and recall, each averaged over the pages, and the F1 of the two averages."""
     overlaps = [overlap(found, reference) for found, reference in pairs]
     precision, recall = (
-        float(np.mean([page[side] for page in overlaps if page[side] is not None] or [0]))
+        fmean([score for page in overlaps if (score := page[side]) is not None] or [0])
         for side in (0, 1)
     )
     return precision, recall, 2 * precision * recall / (precision + recall or 1)
-
-
-def balanced_accuracy(found: Bools, truth: Bools) -> float:
-    """The mean, over the kinds that occur, of the share of pages given their right kind."""
-    return float(np.mean([np.mean(found[truth == kind] == kind) for kind in np.unique(truth)]))

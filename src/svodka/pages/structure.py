@@ -1,14 +1,17 @@
 """What the default model of page kinds sees besides the language: how the page is built."""
 
 import re
+from typing import Any
 
 import numpy as np
 
 from svodka.arrays import Floats
+from svodka.pages.block_features import is_any
 from svodka.pages.blocks import TAG
 from svodka.pages.declared import Declared
 from svodka.pages.survey import Survey
 from svodka.pages.tokens import hints
+from svodka.text.flags import Char
 
 _LISTING_TYPE = re.compile("Collection|ItemList|Product|SearchResults")
 _ONE_POST = re.compile(r"\b(?:single|postid|article|node-type|story|detail)", re.IGNORECASE)
@@ -22,10 +25,12 @@ _COUNTED_HINTS = ("date", "author", "paging", "goods", "teaser", "lead", "commen
 
 def structure_features(survey: Survey) -> Floats:
     """Nothing here tells a page's age, or whether it was saved with its scripts."""
-    return np.array([*_body(survey), *_headline(survey), *_teasers(survey), *_hints(survey)])
+    return np.array(
+        [*_body(survey), *_headline(survey), *_teasers(survey), *_hints(survey), *_wording(survey)]
+    )
 
 
-def _body(survey: Survey) -> list[float]:
+def _body(survey: Survey) -> list[Any]:
     layout, scores = survey.layout, survey.scores
     blocks, elements, words = layout.blocks, layout.blocks.elements, layout.words
     mass = scores * words
@@ -58,6 +63,8 @@ def _body(survey: Survey) -> list[float]:
         mass @ cut_short / total,
         np.log1p((cut_short & (words > 8)).sum()),
         first / len(layout),
+        np.log1p((elements.sums(mass)[elements.tags == TAG["article"]] > 20).sum()),
+        np.log1p((blocks.headings & (scores > 0.5)).sum() / total * 100),
     ]
 
 
@@ -65,7 +72,7 @@ def _span(survey: Survey) -> tuple[int, int]:
     return (survey.body[0], survey.body[-1] + 1) if len(survey.body) else (0, 0)
 
 
-def _headline(survey: Survey) -> list[float]:
+def _headline(survey: Survey) -> list[Any]:
     layout, headline = survey.layout, survey.headline
     found, block = headline.block >= 0, max(headline.block, 0)
     first, _ = _span(survey)
@@ -77,6 +84,7 @@ def _headline(survey: Survey) -> list[float]:
     )
     echoed = layout.share_of_words(np.minimum(in_body, 1))
     described = layout.shared_with(0)[first : first + 3].sum()
+    after = slice(block + 1, block + 3 * _NEAR) if found else slice(first, first + 3 * _NEAR)
     return [
         found,
         headline.score,
@@ -88,10 +96,13 @@ def _headline(survey: Survey) -> list[float]:
         found * (first < block),
         described / (layout.words[first : first + 3].sum() + 5),
         np.log1p((layout.blocks.elements.tags == TAG["h1"]).sum()),
+        np.log1p(survey.scores[after] @ layout.words[after]),
+        np.log1p(layout.prose[after] @ layout.words[after]),
+        layout.blocks.linked[after] @ layout.words[after] / (layout.words[after].sum() + 1),
     ]
 
 
-def _teasers(survey: Survey) -> list[float]:
+def _teasers(survey: Survey) -> list[Any]:
     layout, teasers = survey.layout, survey.teasers
     heads = np.array([teaser.block for teaser in teasers], np.intp)
     leads = np.array([teaser.lead for teaser in teasers if teaser.lead], np.intp)
@@ -112,7 +123,7 @@ def _teasers(survey: Survey) -> list[float]:
     ]
 
 
-def _hints(survey: Survey) -> list[float]:
+def _hints(survey: Survey) -> list[Any]:
     layout = survey.layout
     columns = [hints("labels").column[name] for name in _COUNTED_HINTS]
     inside = layout.inherited_hints[:, columns] > 0.6
@@ -120,13 +131,31 @@ def _hints(survey: Survey) -> list[float]:
     runs = (inside[1:] & ~inside[:-1]).sum(axis=0)
     anchor = survey.headline.block if survey.headline.block >= 0 else _span(survey)[0]
     near = inside[max(anchor - 3, 0) : anchor + _NEAR].any(axis=0)
-    return [*np.log1p(runs[:4]), *near, inside[:, 3].mean(), inside[:, 4].mean()]
+    return [*np.log1p(runs[:4]), *np.ravel(near), inside[:, 3].mean(), inside[:, 4].mean()]
 
 
-def declared_features(declared: Declared) -> Floats:
-    """All zero for a page that declares nothing."""
+def _wording(survey: Survey) -> list[Any]:
+    layout, wording = survey.layout, survey.layout.wording
+    codes, column = wording.characters.codes, hints("words").column
+    short = layout.word_hints & (layout.words < 12)[:, None]
+    anchor = survey.headline.block if survey.headline.block >= 0 else _span(survey)[0]
+    near = slice(max(anchor - 3, 0), anchor + _NEAR)
+    priced = layout.share_of_words(is_any(codes[wording.words.begins - 1], "$£€")) > 0.1
+    with_figures = layout.share_of_words((wording.words.inside & Char.DIGIT) != 0) > 0.25
+    date_like = with_figures & (layout.words > 1) & (layout.words < 12)
+    return [
+        *np.log1p(short[:, [column["listing"], column["related"]]].sum(axis=0)),
+        short[near, column["byline"]].any(),
+        np.log1p(priced.sum()),
+        date_like[near].any(),
+        np.log1p(date_like.sum()),
+    ]
+
+
+def declared_features(declared: Declared, url: str | None) -> Floats:
+    """All zero for a page that declares nothing and has no address."""
     kind = declared.meta.get("og:type", "").lower()
-    address = _PATH.match(declared.canonical)
+    address = _PATH.match(url or declared.canonical)
     path = address[1].strip("/") if address else None
     return np.array(
         [
@@ -138,6 +167,7 @@ def declared_features(declared: Declared) -> Floats:
             bool(declared.first("article:published_time", "datepublished")),
             bool(_ONE_POST.search(declared.body_class)),
             bool(_MANY_POSTS.search(declared.body_class)),
+            bool(declared.article.get("author") or declared.first("author", "article:author")),
             path == "",
             bool(path and not re.search(r"\d{4}|(?:[-_][^-_/]+){3}", path)),
             bool(path and re.search(r"\d{5}|(?:[-_][^-_/]+){4}", path)),

@@ -7,9 +7,11 @@ import numpy as np
 from svodka.arrays import Floats, Ints, mix
 from svodka.pages.blocks import climb
 from svodka.pages.layout import Layout
+from svodka.pages.tokens import hints
 
 _ANCESTORS = 3
 _WINDOW = 6
+_END_MARKERS = ("comments", "related", "share", "byline")
 
 
 @dataclass(frozen=True)
@@ -19,8 +21,9 @@ class Kin:
     # For each block, the elements around it that hold ever more blocks.
     ancestors: list[Ints]
     # Numbers shared by blocks in like elements: in one parent, and anywhere on the page.
-    groups: list[Ints]
-    depths: Ints
+    siblings: Ints
+    lookalikes: Ints
+    depths: Floats
 
 
 def find_kin(layout: Layout) -> Kin:
@@ -38,7 +41,8 @@ def find_kin(layout: Layout) -> Kin:
     keys = [own + mix(ancestors[0]), own + mix(looks[parent] + mix(looks[parents[parent]]))]
     everything = np.arange(len(sizes))
     depths = blocks.inherited(everything, sizes != sizes[parents], everything * 0, 1)[:, 0]
-    return Kin(ancestors, [np.unique(key, return_inverse=True)[1] for key in keys], depths)
+    siblings, lookalikes = (np.unique(key, return_inverse=True)[1] for key in keys)
+    return Kin(ancestors, siblings, lookalikes, depths)
 
 
 def surroundings(layout: Layout, kin: Kin, scores: Floats) -> Floats:
@@ -60,7 +64,7 @@ def surroundings(layout: Layout, kin: Kin, scores: Floats) -> Floats:
             element_links[ancestor] / element_words[ancestor],
             np.log(elements.ends[ancestor] - elements.begins[ancestor]),
         ]
-    for group in kin.groups:
+    for group in (kin.siblings, kin.lookalikes):
         group_mass = np.bincount(group, mass)
         columns += [
             group_mass[group] / total,
@@ -69,6 +73,8 @@ def surroundings(layout: Layout, kin: Kin, scores: Floats) -> Floats:
             np.log(np.bincount(group))[group],
         ]
     columns += _in_container(layout, kin, mass, element_mass / (element_words + total))
+
+    columns += _from_opening(layout, scores, mass)
 
     # Rare words that a block shares with the rest of the likely body show a common subject.
     weights = np.append(scores, np.zeros(len(layout.wording.starts) - 1 - len(layout)))
@@ -109,4 +115,23 @@ def _in_container(layout: Layout, kin: Kin, mass: Floats, fitness: Floats) -> li
         np.log1p(np.maximum(places - end + 1, 0)),
         np.full(len(layout), fitness[best]),
         inside * np.clip(kin.depths - usual_depth, -3, 3),
+    ]
+
+
+def _from_opening(layout: Layout, scores: Floats, mass: Floats) -> list[Floats]:
+    """What lies between the body's opening and each block; comments come after much else."""
+    first = int(np.cumsum(mass).searchsorted(min(70, mass.sum() / 3)))
+    later = np.arange(len(layout)) > first
+    short = later & (layout.words < 8)
+    common = layout.blocks.elements.common_with(first)
+    sizes = layout.blocks.elements.ends - layout.blocks.elements.begins
+    markers = layout.word_hints[:, [hints("words").column[name] for name in _END_MARKERS]]
+    rest = np.cumsum(later * (1 - scores))
+    # The longest run of other blocks so far.
+    longest = np.maximum.accumulate(rest - np.maximum.accumulate(rest * (scores > 0.5)))
+    return [
+        np.log1p(rest),
+        np.log1p(longest),
+        np.log(sizes[common] / sizes[common[min(first + 1, len(layout) - 1)]]),
+        *np.log1p(np.cumsum(markers.T & short, axis=1)),
     ]

@@ -9,6 +9,8 @@ from svodka.arrays import Floats, Ints
 from svodka.pages.headline import Headline
 from svodka.pages.language import language_of
 from svodka.pages.layout import Layout
+from svodka.pages.selection import select_body
+from svodka.pages.surroundings import Kin
 from svodka.pages.teasers import TeaserPlace, find_teasers
 from svodka.pages.walk import CELL, LINE
 
@@ -18,6 +20,7 @@ _SEPARATORS = {CELL: " | ", LINE: "\n"}
 @dataclass(frozen=True)
 class Survey:
     layout: Layout
+    kin: Kin
     headline: Headline
     # Each block's probability of being in the body.
     scores: Floats
@@ -25,12 +28,7 @@ class Survey:
     @cached_property
     def body(self) -> Ints:
         """The body's blocks; on a page without a clear body, the likeliest ones."""
-        scores = np.where(self.layout.words > 0, self.scores, 0)
-        if self.headline.block >= 0:
-            scores[self.headline.block] = 0
-        chosen = np.flatnonzero(scores > scores.max() / 2).tolist()
-        texts = self.layout.blocks.texts
-        return np.array([n for n in chosen if texts[n] != self.headline.text], np.intp)
+        return select_body(self.layout, self.kin, self.headline, self.scores)
 
     @cached_property
     def text(self) -> str:

@@ -1,5 +1,6 @@
 """The words of a page's blocks and of its elements' labels, as hashes of their first letters."""
 
+import re
 import tomllib
 from dataclasses import dataclass
 from functools import cache
@@ -139,3 +140,8 @@ def _key(entry: str) -> Hashes:
 @cache
 def word_lists(name: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def pattern(table: str, name: str) -> re.Pattern[str]:
+    return re.compile(word_lists("fields")[table][name], re.IGNORECASE)

@@ -17,6 +17,7 @@ _UNREAD_TAGS = """
     select style svg template textarea title video
 """
 GAPS = dict.fromkeys(_BLOCK_TAGS.split(), PARAGRAPH) | {"td": CELL, "th": CELL, "tr": LINE}
+_TIME_ATTRIBUTES = {"time": "datetime", "relative-time": "datetime", "abbr": "title"}
 _UNREAD = frozenset(_UNREAD_TAGS.split())
 
 
@@ -81,7 +82,7 @@ def walk(body: LexborNode) -> Notes:
             elements.pop()
         if tag == "a" and (address := node.attrs.get("href")):
             notes.links.append((address, first, len(pieces)))
-        elif tag == "time" and (moment := node.attrs.get("datetime")):
+        elif tag in _TIME_ATTRIBUTES and (moment := node.attrs.get(_TIME_ATTRIBUTES[tag])):
             notes.times.append((moment, first))
         if tag in GAPS and GAPS[tag] > gap:
             gap = GAPS[tag]

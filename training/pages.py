@@ -1,0 +1,41 @@
+"""Fit the shipped models of page kind and text: python training/pages.py DATA"""
+
+import argparse
+import gzip
+import json
+import tarfile
+from pathlib import Path
+from typing import Any
+
+from svodka.learning.store import SHIPPED
+from svodka.pages.fitting import LabelledPage, fit_model
+from svodka.pages.layout import lay_out
+
+Row = dict[str, Any]
+
+# The references of fundus are the cleanest; those of wcxb are seldom news.
+WEIGHTS = {"fundus": 2.0, "wcxb": 0.6}
+
+
+def saved_pages(data: Path) -> list[tuple[Row, bytes]]:
+    """Each row of the index with its page."""
+    contents = {}
+    for path in (data / "pages").glob("*.tar.xz"):
+        with tarfile.open(path) as archive:
+            for member in filter(tarfile.TarInfo.isfile, archive):
+                contents[Path(member.name).stem] = archive.extractfile(member).read()
+    with gzip.open(data / "pages" / "index.jsonl.gz") as file:
+        return [(row, contents[row["id"]]) for row in map(json.loads, file)]
+
+
+def labelled(row: Row, content: bytes) -> LabelledPage:
+    text = f"{row.get('lead') or ''}\n{row['text']}" if row.get("text") else ""
+    weight = WEIGHTS.get(row["set"], 1.0)
+    return LabelledPage(lay_out(content), row["kind"] == "article", row["domain"], text, weight)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of data sets")
+    pages = [labelled(*saved) for saved in saved_pages(parser.parse_args().data)]
+    fit_model(pages, base=None).save(SHIPPED / "pages.npz")
