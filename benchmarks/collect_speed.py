@@ -2,11 +2,11 @@
 
 import sys
 import tempfile
-from itertools import islice
 from pathlib import Path
 
-from collect_common import loopback, saved_pages
+from collect_common import loopback
 from harness import arguments, peer, print_table, race
+from pages_common import saved_pages
 
 from svodka.workers import Workers
 
@@ -37,7 +37,7 @@ def main():
     parser.add_argument("--pages", type=int, default=2000)
     parser.set_defaults(runs=1)
     options = parser.parse_args()
-    pages = islice(saved_pages(options.data), options.pages)
+    pages = saved_pages(options.data)[: options.pages]
     routes = {f"/pages/{row['id']}": content for row, content in pages}
     cores = Workers().count
     with loopback.Server(routes) as site, tempfile.TemporaryDirectory() as folder:
