@@ -5,12 +5,18 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 from statistics import mean
+from unittest import mock
 
 from harness import arguments, load, print_table
 from peers.rubrics_svm import predict
 
 import svodka
+from svodka.stages.rubrics import by_example as learner
 
+sys.path.append(str(Path(__file__).parent.parent / "training"))
+from rubrics_labels import ENGLISH_SETS, RUSSIAN_SETS, labelled_articles
+
+TRAINING_SETS = RUSSIAN_SETS + ENGLISH_SETS
 SETS = ("en_reuters6", "en_bbc", "ru_ria", "ru_bsnlp", "ru_lenta_headlines")
 EXAMPLES, LEAST_LEFT, MOST_SCORED = 20, 10, 5000
 
@@ -44,7 +50,11 @@ def by_example(data, draws):
     table = []
     for name in SETS:
         rows = load(data / "rubrics" / f"{name}.jsonl.gz")
-        results = [errors(*split(rows, seed)) for seed in range(draws)]
+        # The built-in model is one of the classifier's inputs. Where it has learned from the set
+        # itself, it would flatter the figure, so there it is switched off.
+        weight = 0 if f"rubrics/{name}" in TRAINING_SETS else learner.GENERAL_WEIGHT
+        with mock.patch.object(learner, "GENERAL_WEIGHT", weight):
+            results = [errors(*split(rows, seed)) for seed in range(draws)]
         svm, ours = map(mean, zip(*results, strict=True))
         table.append([name, svm, ours, ours / svm])
     svm, ours, ratio = (mean(row[column] for row in table) for column in (1, 2, 3))
@@ -53,16 +63,13 @@ def by_example(data, draws):
 
 
 def built_in(data):
-    sys.path.append(str(Path(__file__).parent.parent / "training"))
-    from rubrics_labels import ENGLISH_SETS, RUSSIAN_SETS, labelled_articles
-
     table = []
     for name, renamed in SECTIONS.items():
         rows = load(data / "rubrics" / f"{name}.jsonl.gz")
         rows = [row | {"rubric": renamed.get(row["rubric"], row["rubric"])} for row in rows]
         total = svodka.evaluate("rubrics", rows)[0]
         table.append([name, "editors", total.articles, total.accuracy])
-    for name in RUSSIAN_SETS + ENGLISH_SETS:
+    for name in TRAINING_SETS:
         items = [i for i in labelled_articles(data, (name,)) if i.for_scoring and i.model_labelled]
         if len(items) >= 100:
             rows = svodka.classify([item.article for item in items], language="en")

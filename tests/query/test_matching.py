@@ -134,7 +134,7 @@ LINKS = ["Футбол вернулся", "Кто выиграл кубок?", "
         "\nЧитайте также:\n" + "\n".join(LINKS),
         "\nЧИТАЙТЕ ТАКЖЕ\n" + "\n".join(f"{link}." for link in LINKS),
         "<h3>Читайте также</h3><ul>" + "".join(f"<li>{link}</li>" for link in LINKS) + "</ul>",
-        " Читайте также: футбол и хоккей",
+        " Читайте также: " + ". ".join(LINKS),
         "\n👉 По теме: [Футбол вернулся](https://example.org/1)",
         "\nПодписывайтесь на наш канал про футбол!",
     ],
@@ -148,6 +148,8 @@ def test_links_to_other_articles_match_nothing(tail):
 def test_the_article_goes_on_after_a_link():
     text = "Газ пришёл.\nЧитайте также: футбол вернулся\nКотельную закроют.\nПо теме угля спорят."
     assert found("котельная уголь -футбол", text) == [0]
+    text = "Also read: Football is back. The boiler house will close.\nCoal is dear."
+    assert found("boiler coal -football", text) == [0]
 
 
 def test_a_footer_matches_nothing_but_repeated_background_does():

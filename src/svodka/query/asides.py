@@ -13,7 +13,7 @@ import numpy as np
 from svodka.arrays import Bools, Ints, hash_strings, range_sums, ranges
 from svodka.text import Corpus, Token
 
-# In words. A longer line is the article going on, in a text that has lost its line breaks.
+# In words.
 _LONGEST_LINE_OF_LINKS = 60
 _LONGEST_HEADLINE = 25
 _MOST_LINKS = 15
@@ -66,8 +66,11 @@ def _end_of_links(corpus: Corpus, lines: Ints, cue_end: int) -> int:
         return limit
     # The first link stands on the cue's line or else on the next.
     line = np.searchsorted(lines, cue_end, side="right")
-    if lines[line] - cue_end > _LONGEST_LINE_OF_LINKS:
-        return int(corpus.sentence_starts[corpus.token_sentences[cue_end] + 1])
+    first_end = int(corpus.sentence_starts[corpus.token_sentences[cue_end] + 1])
+    # More sentences on that line are the article going on, unless they are few and the last.
+    runs_on = first_end < lines[line] and lines[line - 1] != cue_end and lines[line] < limit
+    if runs_on or lines[line] - cue_end > _LONGEST_LINE_OF_LINKS:
+        return first_end
     starts = lines[line : line + _MOST_LINKS]
     starts = starts[starts <= limit]
     is_short = np.diff(starts) <= _LONGEST_HEADLINE

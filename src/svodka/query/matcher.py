@@ -20,6 +20,7 @@ _WEIGHTS = (3.0, 2.0, 1.0)
 _LEAD_WORDS = 40
 # The weight that takes a score half of the way from 0.5 to 1.
 _HALF_WEIGHT = 5.0
+_PARTS_KEPT_APART = 32
 
 
 @dataclass(frozen=True)
@@ -74,10 +75,13 @@ class Matcher:
         needs_all = isinstance(query, And)
         combine = np.logical_and if needs_all else np.logical_or
         holds, found = np.full(len(self._corpus), needs_all), []
-        for part in query.parts:
+        for part in dict.fromkeys(query.parts):
             part_holds, tokens = self._evaluate(part, words)
             combine(holds, part_holds, out=holds)
             found.append(tokens)
+            # Parts may match the same tokens, which must not pile up.
+            if len(found) >= _PARTS_KEPT_APART:
+                found = [union(found)]
         return holds, union([t[holds[self._corpus.token_articles[t]]] for t in found])
 
     def _term(self, term: Term, words: list[Word]) -> tuple[Bools, Ints]:

@@ -1,7 +1,7 @@
 """Rubrics by example: ridge regression on a few examples, helped by the unlabelled articles.
 
-An article is seen three ways: by its terms, by their shipped meanings, and by its place among
-the main themes of the examples and the input together. Neighbours then correct each other.
+An article is seen four ways: by its terms, by their shipped meanings, by the general rubrics, and
+by its place among the main themes of all the texts at hand. Neighbours then correct each other.
 """
 
 import numpy as np
@@ -11,6 +11,7 @@ from svodka.arrays import Bools, Floats, Hashes, Ints
 from svodka.similarity.neighbours import keep_entries, nearest_neighbours
 from svodka.similarity.vectors import document_frequencies, smooth_idf, tfidf_vectors
 from svodka.stages.rubrics.algebra import main_directions, ridge
+from svodka.stages.rubrics.general import classify_generally
 from svodka.stages.rubrics.meanings import Meanings
 from svodka.stages.rubrics.rubric import Examples
 from svodka.stages.rubrics.terms import subject_counts, unit
@@ -19,8 +20,8 @@ from svodka.text import Corpus
 from svodka.workers import Workers
 
 _THEMES = 30
-# The length of the view by meanings; that of the other two is 1.
-_MEANING_WEIGHT = 0.85
+# The lengths of two of the views; that of the other two is 1.
+MEANING_WEIGHT, GENERAL_WEIGHT = 0.85, 0.8
 _PENALTY = 0.7
 # Turns the regression's outputs, which lie between about 0 and 1, into probabilities.
 _SHARPNESS = 8
@@ -52,8 +53,9 @@ def classify_by_example(
     terms = tfidf_vectors(keep_entries(counts, linking), idf)
     term_meanings = Meanings.shipped().of(hashes)
     meanings = unit(every_term @ term_meanings)
+    general = np.vstack([classify_generally(*part).probabilities for part in parts])
 
-    outputs, of_terms, of_meanings = _regress(terms, meanings, targets)
+    outputs, of_terms, of_meanings = _regress(terms, meanings, general, targets)
     likely = _agree_with_neighbours(terms, _probabilities(outputs, targets), workers)[known:]
     chosen = likely.argmax(axis=1)
     foreign = _likeness(every_term, targets, chosen) < _FOREIGN_BY_TERMS
@@ -65,10 +67,15 @@ def classify_by_example(
     return Verdict(rubrics.tolist(), likely, telling[own_terms], foreign)
 
 
-def _regress(terms: csr_array, meanings: Floats, targets: Floats) -> tuple[Floats, Floats, Floats]:
+def _regress(
+    terms: csr_array, meanings: Floats, general: Floats, targets: Floats
+) -> tuple[Floats, Floats, Floats]:
     """The outputs for all rows, the examples first; the weights of terms; those of meanings."""
     themes = unit(terms @ main_directions(terms, _THEMES))
-    dense = np.hstack([_MEANING_WEIGHT * _centred(meanings), themes])
+    dense = np.hstack(
+        [MEANING_WEIGHT * _centred(meanings), GENERAL_WEIGHT * np.sqrt(general), themes],
+        dtype=np.float32,
+    )
     known, sizes = len(targets), targets.sum(axis=0)
     # Every rubric counts alike, however many examples it has.
     importance = targets @ (sizes.mean() / sizes)

@@ -84,7 +84,7 @@ class Filing:
             tokens, weights = telling_tokens(corpus, articles, term_weights, self.story_words)
             found = best_sentences(corpus, tokens, weights, limit, by_query=False)
         matched = self.matched.get(rubric, NOWHERE)
-        bounds = np.searchsorted(matched, corpus.article_starts[[articles, articles + 1],])
+        bounds = np.searchsorted(matched, corpus.article_starts[np.stack([articles, articles + 1])])
         tokens = matched[ranges(*bounds)]
         return found | best_sentences(corpus, tokens, np.ones(len(tokens)), limit, by_query=True)
 
