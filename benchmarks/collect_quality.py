@@ -61,7 +61,7 @@ def crawl(pages, mentions, model_for):
         rows = assemble(site, pages, mentions)
 
         def out_of_fold(content, *, url, **options):
-            model = model_for(rows[url]["domain"]) if url in rows else None
+            model = model_for(rows[url]["domain"] if url in rows else "")
             return read_page(content, url=url, model=model, **options)
 
         with patch("svodka.pages.read_page", out_of_fold):
