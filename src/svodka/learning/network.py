@@ -1,6 +1,5 @@
 """A small binary classifier: fitted by scikit-learn, applied with numpy alone."""
 
-import warnings
 from dataclasses import dataclass
 from typing import Self
 
@@ -61,40 +60,22 @@ def fit_network(
 ) -> Network:
     """Fit logistic regression or, with `hidden` units, the mean logit of `members` networks."""
     linear = import_extra("sklearn.linear_model", "train", "Training")
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.neural_network import MLPClassifier
-
     mean, scale = features.mean(axis=0), features.std(axis=0)
     scale[scale < 1e-6] = 1
     scaled = ((features - mean) / scale).astype(np.float32)
-    with warnings.catch_warnings():
-        # The number of epochs is a deliberate early stop.
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        if hidden:
-            fits = [
-                MLPClassifier(
-                    (hidden,),
-                    alpha=penalty,
-                    batch_size=min(512, len(labels)),
-                    learning_rate_init=3e-3,
-                    max_iter=epochs,
-                    random_state=seed,
-                ).fit(scaled, labels, sample_weight=weights)
-                for seed in range(members)
-            ]
-            # Side by side, the members are one wider network.
-            layers = [
-                np.hstack([fit.coefs_[0] for fit in fits]),
-                np.vstack([fit.coefs_[1] for fit in fits]) / members,
-            ]
-            biases = [
-                np.concatenate([fit.intercepts_[0] for fit in fits]),
-                np.mean([fit.intercepts_[1] for fit in fits], axis=0),
-            ]
-        else:
-            fit = linear.LogisticRegression(C=1 / penalty, max_iter=500)
-            fit.fit(scaled, labels, sample_weight=weights)
-            layers, biases = [fit.coef_.T], [fit.intercept_]
+    if hidden:
+        fits = [
+            _fit_member(scaled, labels, weights, hidden, penalty, epochs, seed)
+            for seed in range(members)
+        ]
+        first, last, first_bias, last_bias = zip(*fits, strict=True)
+        # Side by side, the members are one wider network.
+        layers = [np.hstack(first), np.vstack(last) / members]
+        biases = [np.concatenate(first_bias), np.mean(last_bias, axis=0)]
+    else:
+        fit = linear.LogisticRegression(C=1 / penalty, max_iter=500)
+        fit.fit(scaled, labels, sample_weight=weights)
+        layers, biases = [fit.coef_.T], [fit.intercept_]
     # The first layer takes over the scaling, so that raw features go in.
     biases[0] = biases[0] - (mean / scale) @ layers[0]
     layers[0] = layers[0] / scale[:, None]
@@ -102,6 +83,32 @@ def fit_network(
         tuple(layer.astype(np.float32) for layer in layers),
         tuple(bias.astype(np.float32) for bias in biases),
     )
+
+
+def _fit_member(
+    features: Floats,
+    labels: Bools,
+    weights: Floats | None,
+    hidden: int,
+    penalty: float,
+    epochs: int,
+    seed: int,
+) -> list[Floats]:
+    """Both layers, then both biases, averaged over the later epochs to cancel the steps' noise."""
+    from sklearn.neural_network import MLPClassifier
+
+    fit = MLPClassifier(
+        (hidden,),
+        alpha=penalty,
+        batch_size=min(512, len(labels)),
+        learning_rate_init=3e-3,
+        random_state=np.random.RandomState(seed),
+    )
+    states = []
+    for _ in range(epochs):
+        fit.partial_fit(features, labels, sample_weight=weights, classes=[False, True])
+        states.append([array.copy() for array in (*fit.coefs_, *fit.intercepts_)])
+    return [np.mean(history, axis=0) for history in zip(*states[epochs // 2 :], strict=True)]
 
 
 def adapt_network(

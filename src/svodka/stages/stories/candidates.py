@@ -8,14 +8,14 @@ from scipy.sparse import csr_array
 from svodka.arrays import Floats, Ints, owners
 from svodka.similarity.neighbours import nearest_neighbours, strongest
 from svodka.similarity.vectors import shared_entries, unit_rows
-from svodka.stages.stories.features import both
+from svodka.stages.stories.features import both, likeness
 from svodka.stages.stories.graph import Pairs, membership
-from svodka.stages.stories.profiles import Profiles
+from svodka.stages.stories.profiles import GIST, Profiles
 from svodka.stages.stories.tables import segment_totals
 from svodka.workers import Workers
 
 _NEIGHBOURS = 14
-_SEARCH_WORDS = 40
+_SEARCH_WORDS = 50
 _TEXTS_PER_WORD = 200
 _FLOOR = 0.04
 # A neighbour this far behind the best one is reached through the best one, if at all.
@@ -28,15 +28,19 @@ _GROUP_FLOOR = 0.2
 
 
 @dataclass(frozen=True)
-class Candidates:
+class ArticlePairs:
+    profiles: Profiles
     pairs: Pairs
     cosines: Floats
     # Features: how the pair stands among its articles' other pairs.
     context: Floats
 
+    def features(self, chosen: slice = slice(None)) -> Floats:
+        return np.hstack([likeness(self.profiles, self.pairs.take(chosen)), self.context[chosen]])
 
-def article_candidates(profiles: Profiles, workers: Workers) -> Candidates:
-    found = _search(profiles, _NEIGHBOURS, _FLOOR, workers)
+
+def article_pairs(profiles: Profiles, workers: Workers) -> ArticlePairs:
+    found = _nearest(profiles.words.channel(GIST), _NEIGHBOURS, _FLOOR, workers)
     pairs, places = Pairs.distinct(owners(found.indptr), found.indices, found.shape[0])
     cosines = np.zeros(len(pairs), np.float32)
     np.maximum.at(cosines, places, found.data)
@@ -60,7 +64,7 @@ def article_candidates(profiles: Profiles, workers: Workers) -> Candidates:
         *both(common / (crowd[left] + 0.1), common / (crowd[right] + 0.1)),
         np.sqrt(bridge),
     ]
-    return Candidates(pairs, cosines, np.column_stack(context).astype(np.float32))
+    return ArticlePairs(profiles, pairs, cosines, np.column_stack(context).astype(np.float32))
 
 
 def large_neighbours(profiles: Profiles, labels: Ints, workers: Workers) -> tuple[Ints, Ints]:
@@ -68,13 +72,9 @@ def large_neighbours(profiles: Profiles, labels: Ints, workers: Workers) -> tupl
     large = np.flatnonzero(np.bincount(labels) >= _LARGE_GROUP)
     if len(large) < 2:
         return large[:0], large[:0]
-    centroids = unit_rows(membership(labels, large) @ profiles.words.channel(0))
+    centroids = unit_rows(membership(labels, large) @ profiles.words.channel(GIST))
     found = _nearest(centroids, _GROUP_NEIGHBOURS, _GROUP_FLOOR, workers)
     return large[owners(found.indptr)], large[found.indices]
-
-
-def _search(profiles: Profiles, count: int, floor: float, workers: Workers) -> csr_array:
-    return _nearest(profiles.words.channel(0), count, floor, workers)
 
 
 def _nearest(vectors: csr_array, count: int, floor: float, workers: Workers) -> csr_array:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from svodka.arrays import Bools, Floats, Ints
-from svodka.stages.stories.candidates import Candidates, large_neighbours
-from svodka.stages.stories.features import both
+from svodka.stages.stories.candidates import ArticlePairs, large_neighbours
+from svodka.stages.stories.features import both, group_likeness
 from svodka.stages.stories.graph import Pairs, membership
 from svodka.stages.stories.profiles import Profiles
 from svodka.workers import Workers
@@ -23,17 +23,20 @@ class GroupPairs:
     pairs: Pairs
     context: Floats
 
+    def features(self, chosen: slice = slice(None)) -> Floats:
+        pairs = self.pairs.take(chosen)
+        return np.hstack([group_likeness(self.profiles, pairs), self.context[chosen]])
+
 
 def group_pairs(
-    profiles: Profiles,
-    candidates: Candidates,
+    candidates: ArticlePairs,
     scores: Floats,
     labels: Ints,
     unsettled: Bools,
     workers: Workers,
 ) -> GroupPairs:
     """The hopeful pairs of groups of which at least one is `unsettled`."""
-    size = len(labels)
+    profiles, size = candidates.profiles, len(labels)
     left, right = labels[candidates.pairs.left], labels[candidates.pairs.right]
     apart = left != right
     sizes = np.bincount(labels, minlength=size)
@@ -74,6 +77,8 @@ def group_pairs(
         *both(*pairs.rivals(mean)),
         *both(*np.sqrt(pairs.rivals(cosine))),
         *both(total / outer[left], total / outer[right]),
+        # How large this window's stories tend to be.
+        np.full(len(pairs), np.log1p(candidates.pairs.totals(scores)).sum() / (size + 20)),
     ]
     chosen = np.flatnonzero((hopeful | (best > _HOPELESS)) & (unsettled[left] | unsettled[right]))
     groups, ends = np.unique([left[chosen], right[chosen]], return_inverse=True)

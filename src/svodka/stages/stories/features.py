@@ -8,31 +8,40 @@ from svodka.stages.stories.profiles import Profiles
 
 # The training sets span three days, so the networks know nothing of longer gaps.
 LONGEST_GAP_HOURS = 60
+# The gist, the whole text by general rarity, and the head.
+_MAIN_CHANNELS = 3
 
 
 def likeness(profiles: Profiles, pairs: Pairs) -> Floats:
     left, right = pairs.left, pairs.right
-    words = profiles.words.overlap(left, right)
-    masses = profiles.words.masses[left], profiles.words.masses[right]
-    # Both sides have something that the other lacks: another place, number or date.
-    conflict = np.minimum(
-        masses[0] * (1 - words.left_covered), masses[1] * (1 - words.right_covered)
-    )
+    words, phrases = profiles.words.overlap(left, right), profiles.phrases.overlap(left, right)
     gap = np.minimum(hours_apart(profiles, pairs), LONGEST_GAP_HOURS)
     return np.column_stack(
         [
             np.sqrt(words.cosines),
             *both(words.left_covered, words.right_covered),
-            np.log1p(np.maximum(conflict, 0) / 10),
-            np.log1p(words.cosines * np.sqrt(masses[0] * masses[1]) / 10),
-            *both(np.log1p(masses[0][:, :1]), np.log1p(masses[1][:, :1])),
-            np.sqrt(profiles.phrases.overlap(left, right).cosines),
-            np.sqrt(profiles.spellings.overlap(left, right).cosines),
+            np.log1p(words.conflicts / 10),
+            np.log1p(words.products / 10),
+            np.sqrt(phrases.cosines),
+            np.log1p(phrases.products / 10),
+            *both(profiles.kinds[left], profiles.kinds[right]),
             profiles.sources.overlap(left, right).cosines,
             np.isnan(gap),
+            # Centred, so that an unknown gap stands for a usual one.
             np.nan_to_num(np.sqrt(gap) - 2.5),
+            np.nan_to_num(np.log(gap + 0.1) - 1.5),
         ]
-    ).astype(np.float32)
+    )
+
+
+def group_likeness(profiles: Profiles, pairs: Pairs) -> Floats:
+    """Adds how alike the members are across the two groups, and within each."""
+    features = likeness(profiles, pairs)
+    left, right = (
+        profiles.words.cohesion[end, :_MAIN_CHANNELS] for end in (pairs.left, pairs.right)
+    )
+    across = features[:, :_MAIN_CHANNELS] * np.sqrt(left * right)
+    return np.hstack([features, across, *both(left, right)])
 
 
 def hours_apart(profiles: Profiles, pairs: Pairs) -> Floats:

@@ -1,11 +1,13 @@
 """The result of the story stage."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from svodka.arrays import Floats, Ints
+from svodka.stages.stories.graph import Pairs
 
 
 @dataclass(frozen=True)
@@ -17,14 +19,21 @@ class Doubts:
     probabilities: Floats
 
     @classmethod
-    def among(cls, ones: Ints, others: Ints, probabilities: Floats) -> Self:
-        """Each pair of different stories once, with the last probability given for it."""
-        apart = np.flatnonzero(ones != others)[::-1]
-        ends = np.sort([ones[apart], others[apart]], axis=0)
-        ends, lasts = np.unique(ends, axis=1, return_index=True)
-        probabilities = probabilities[apart[lasts]]
+    def latest(cls, parts: Sequence[Self], labels: Ints) -> Self:
+        """From pairs of articles: each pair of their stories once, as it was judged last."""
+        ones = labels[np.concatenate([part.left for part in parts])]
+        others = labels[np.concatenate([part.right for part in parts])]
+        apart = np.flatnonzero(ones != others)
+        pairs, places = Pairs.distinct(ones[apart], others[apart], len(labels))
+        lasts = np.zeros(len(pairs), np.intp)
+        np.maximum.at(lasts, places, apart)
+        probabilities = np.concatenate([part.probabilities for part in parts])[lasts]
         order = np.argsort(-probabilities, kind="stable")
-        return cls(ends[0, order], ends[1, order], probabilities[order])
+        return cls(pairs.left[order], pairs.right[order], probabilities[order])
+
+    def above(self, probability: float) -> Self:
+        kept = self.probabilities > probability
+        return type(self)(self.left[kept], self.right[kept], self.probabilities[kept])
 
 
 @dataclass(frozen=True)

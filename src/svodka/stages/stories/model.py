@@ -9,6 +9,7 @@ from svodka.learning.network import Network
 from svodka.learning.store import SHIPPED, load_model, nest, save_model, unnest
 from svodka.stages.stories.rarity import Rarities
 
+MODEL_FILE = SHIPPED / "stories.npz"
 _KIND = "stories"
 _VERSION = 1
 
@@ -38,4 +39,4 @@ class StoryModel:
 
 @cache
 def shipped_model() -> StoryModel:
-    return StoryModel.load(SHIPPED / "stories.npz")
+    return StoryModel.load(MODEL_FILE)

@@ -1,4 +1,4 @@
-"""What is compared of each article: its words in several weightings, phrases and spellings."""
+"""What is compared of each article: its words in several weightings, and its phrases."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -6,35 +6,24 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from svodka.arrays import (
-    Bools,
-    Floats,
-    Hashes,
-    Ints,
-    code_points,
-    combine,
-    owners,
-    ranges,
-    run_starts,
-    starts_of,
-)
+from svodka.arrays import Bools, Floats, Ints, combine
 from svodka.stages.stories.rarity import Rarities
+from svodka.stages.stories.reading import LONGEST_TEXT, Reading
 from svodka.stages.stories.tables import Table
-from svodka.text import Corpus, Form, Token
+from svodka.stages.stories.timeline import credible_times
+from svodka.stages.stories.uses import ITEM_BITS, Sources, Uses
+from svodka.text import Corpus, Form, Lang, Token
 
-CHANNELS = (
-    "gist", "local", "general", "head", "lead", "plain", "names", "head_names", "places",
-    "numbers", "head_numbers", "dates",
-)  # fmt: skip
+# The channel of `Profiles.words` that alone tells best whether two texts are one story.
+GIST = 0
 
-# All lengths are in content words. News says what happened first; the rest is not read.
-_LONGEST_TEXT = 300
-_LONGEST_HEAD = 16
+# In content words.
 _LEAD = 30
 _PHRASES = 120
-_SPELLED = 20
 # The shipped rarities count as this many texts beside the window's own.
 _PRIOR_TEXTS = 100
+# The words of an event that fills the window keep this share of their general rarity.
+_RARITY_KEPT = 0.25
 
 
 @dataclass(frozen=True)
@@ -43,132 +32,103 @@ class Profiles:
 
     words: Table
     phrases: Table
-    spellings: Table
     sources: Table
-    # Mean, in hours; NaN if unknown.
+    # In hours; NaN if unknown.
     times: Floats
+    # Columns that say what kind of text it is, and in how large a window.
+    kinds: Floats
+
+    @classmethod
+    def of(cls, corpus: Corpus, rarities: Rarities) -> Self:
+        reading, sources = Reading.of(corpus), Sources.of(corpus)
+        hours = credible_times(corpus.times) / 3600
+        named = np.flatnonzero(sources.telling > 0.5)
+        kinds = [
+            corpus.languages == Lang.ENGLISH,
+            corpus.title_lengths > 0,
+            np.log1p(np.diff(reading.starts)),
+            # A time on the hour is most often a date alone.
+            hours % 1 == 0,
+            np.full(len(corpus), np.log(np.clip(len(corpus), 1, 1000))),
+        ]
+        return cls(
+            _words(reading, sources, rarities),
+            _phrases(reading, sources),
+            Table.build(named, sources.numbers[named], [np.ones(len(named))], len(corpus)),
+            hours,
+            np.column_stack(kinds).astype(np.float32),
+        )
 
     def centroids(self, members: csr_array) -> Self:
         dated = ~np.isnan(self.times)
         with np.errstate(invalid="ignore"):
             times = (members @ np.where(dated, self.times, 0)) / (members @ dated.astype(float))
-        tables = (self.words, self.phrases, self.spellings, self.sources)
-        words, phrases, spellings, sources = (table.centroids(members) for table in tables)
-        return type(self)(words, phrases, spellings, sources, times)
+        tables = (self.words, self.phrases, self.sources)
+        words, phrases, sources = (table.centroids(members) for table in tables)
+        return type(self)(words, phrases, sources, times, members @ self.kinds)
 
 
-@dataclass(frozen=True)
-class _Reading:
-    """The content tokens that are read, with each one's article and place among them."""
+def _words(reading: Reading, sources: Sources, rarities: Rarities) -> Table:
+    size = len(reading.corpus)
+    uses = Uses.count(reading.articles, reading.roots, reading.places, sources)
+    # A word is judged by its first use in the article.
+    first = reading.starts[uses.articles] + uses.places
+    head, lead = reading.in_head[first], uses.places < _LEAD
+    name, place, number, date, describing = _parts(reading.corpus, reading.tokens[first])
 
-    tokens: Ints
-    articles: Ints
-    places: Ints
-    in_head: Bools
-
-
-def profile(corpus: Corpus, times: Floats, rarities: Rarities) -> Profiles:
-    reading = _read(corpus)
-    named = np.flatnonzero(corpus.sources)
-    return Profiles(
-        _words(corpus, reading, rarities),
-        _phrases(corpus, reading),
-        _spellings(corpus, reading),
-        _hashed_table(named, corpus.sources[named], len(corpus)),
-        times / 3600,
-    )
-
-
-def _read(corpus: Corpus) -> _Reading:
-    content = np.flatnonzero(corpus.content)
-    starts = np.searchsorted(content, corpus.article_starts)
-    lengths = np.minimum(np.diff(starts), _LONGEST_TEXT)
-    tokens = content[ranges(starts[:-1], starts[:-1] + lengths)]
-    starts = starts_of(lengths)
-    articles = owners(starts)
-    firsts = starts[articles]
-    places = np.arange(len(tokens)) - firsts
-    # The head is the title or else the first sentence, run on if it says next to nothing.
-    sentences = corpus.token_sentences[tokens]
-    last = np.minimum(firsts + 2, starts[articles + 1] - 1)
-    return _Reading(
-        tokens, articles, places, (sentences <= sentences[last]) & (places < _LONGEST_HEAD)
-    )
+    general = rarities.of(reading.root_hashes)[uses.columns]
+    local = np.log((size + _PRIOR_TEXTS + 1) / (uses.spread + _PRIOR_TEXTS * np.exp(-general)))
+    local = np.maximum(local, _RARITY_KEPT * general)
+    blend, rarity = (local + general) / 2, local**1.6 / 3 * uses.worth
+    early = _earliness(uses.places)
+    # The exponent above and these factors are a rounded fit of the gist's cosine to the labels.
+    for chosen, factor in (
+        (head, 1.2),
+        (uses.counts > 1, 1.3),
+        (number | date, 1.35),
+        (place, 1.2),
+        (describing, 0.8),
+    ):
+        early *= 1 + np.float32(factor - 1) * chosen
+    channels = [
+        early * rarity,
+        early * general,
+        blend * head,
+        rarity * lead,
+        early * local * name,
+        early * np.sqrt(blend) * (place & lead),
+        early * date,
+        np.float32(4) * (date & head),
+    ]
+    return Table.build(uses.articles, uses.columns, channels, size)
 
 
-def _words(corpus: Corpus, reading: _Reading, rarities: Rarities) -> Table:
-    size, term_count = len(corpus), len(corpus.vocabulary.term_hashes)
-    keys = reading.articles.astype(np.int64) * term_count + corpus.terms[reading.tokens]
-    keys, places = np.divmod(np.sort(keys * _LONGEST_TEXT + reading.places), _LONGEST_TEXT)
-    runs = run_starts(keys)
-    rows, terms = np.divmod(keys[runs[:-1]], term_count)
-    # A word is judged by its first use.
-    place = places[runs[:-1]]
-    first = np.searchsorted(reading.articles, np.arange(size))[rows] + place
-    tokens, head = reading.tokens[first], reading.in_head[first]
+def _parts(corpus: Corpus, tokens: Ints) -> tuple[Bools, Bools, Bools, Bools, Bools]:
+    """Which tokens are names, places, numbers, parts of dates, and verbs or adjectives."""
     flags = corpus.vocabulary.flags[corpus.forms[tokens]]
-    following = corpus.vocabulary.flags[corpus.forms.take(tokens + 1, mode="clip")]
-    name, number = corpus.flags[tokens] & Token.NAME != 0, flags & Form.NUMBER != 0
-    date = (flags & Form.CALENDAR != 0) | (number & (following & Form.CALENDAR != 0))
-    number &= ~date
-
-    general = rarities.of(corpus.vocabulary.term_hashes)
-    found = np.bincount(terms, minlength=term_count) + _PRIOR_TEXTS * np.exp(-general)
-    local = np.log((size + _PRIOR_TEXTS + 1) / found).astype(np.float32)
-    general, local = general[terms], local[terms]
-    rarity = 0.6 * local + 0.4 * general
-    repeats = 1 + np.log(np.diff(runs), dtype=np.float32)
-    early = repeats * (0.3 + 1 / (1 + place.astype(np.float32) / 15))
-    gist = early * rarity
-    channels = {
-        "gist": gist,
-        "local": repeats * local,
-        "general": early * general,
-        "head": rarity * head,
-        "lead": rarity * (place < _LEAD),
-        "plain": gist * ~(name | number | date),
-        "names": gist * name,
-        "head_names": rarity * (name & head),
-        "places": early * np.sqrt(rarity) * (name & (flags & Form.PLACE != 0) & (place < _LEAD)),
-        "numbers": gist * number,
-        "head_numbers": rarity * (number & head),
-        "dates": early * date,
-    }
-    return Table.build(rows, terms, np.stack([channels[name] for name in CHANNELS], axis=1), size)
-
-
-def _phrases(corpus: Corpus, reading: _Reading) -> Table:
-    """Pairs of consecutive content words."""
-    seconds = np.flatnonzero((reading.places > 0) & (reading.places < _PHRASES))
-    hashes = corpus.vocabulary.term_hashes[corpus.terms[reading.tokens]]
-    pairs = combine(hashes[seconds - 1], hashes[seconds])
-    return _hashed_table(reading.articles[seconds], pairs, len(corpus))
-
-
-def _spellings(corpus: Corpus, reading: _Reading) -> Table:
-    """Runs of four letters in the opening words: «Белоруссия» meets «белорусский»."""
-    opening = np.flatnonzero(reading.places < _SPELLED)
-    vocabulary = corpus.vocabulary
-    lemmas, uses = np.unique(
-        vocabulary.lemma_of_form[corpus.forms[reading.tokens[opening]]], return_inverse=True
+    name = corpus.flags[tokens] & Token.NAME != 0
+    number, date = flags & Form.NUMBER != 0, flags & Form.CALENDAR != 0
+    numbers = tokens[number]
+    before, after = (
+        corpus.vocabulary.flags[corpus.forms.take(numbers + step, mode="clip")] & Form.CALENDAR != 0
+        for step in (-1, 1)
     )
-    spelled = [f" {vocabulary.lemmas[lemma][:7]:<3}" for lemma in lemmas.tolist()]
-    starts = starts_of([len(word) for word in spelled])
-    letters = code_points("".join(spelled)).astype(np.uint64)
-    runs = combine(letters[:-3] << 32 | letters[1:-2], letters[2:-1] << 32 | letters[3:])
-    begins, ends = starts[uses], starts[uses + 1] - 3
-    articles = np.repeat(reading.articles[opening], ends - begins)
-    return _hashed_table(articles, runs[ranges(begins, ends)], len(corpus))
+    english = corpus.languages[corpus.token_articles[numbers]] == Lang.ENGLISH
+    date[number] = after | (before & english)
+    describing = flags & (Form.VERB | Form.ADJECTIVE) != 0
+    return name, name & (flags & Form.PLACE != 0), number & ~date, date, describing
 
 
-def _hashed_table(articles: Ints, hashes: Hashes, size: int) -> Table:
-    """One channel: whether an article has the hash, weighted by how few do."""
-    # An article's number takes the place of the lowest bits, so that one plain sort does.
-    low = np.uint64((1 << 24) - 1)
-    keys = np.sort(hashes & ~low | articles.astype(np.uint64))
-    keys = keys[run_starts(keys)[:-1]]
-    starts = run_starts(keys & ~low)
-    found = np.diff(starts)
-    weights = np.repeat(np.log((size + _PRIOR_TEXTS * 5) / (found + 2), dtype=np.float32), found)
-    by_row = csr_array((weights, (keys & low).astype(np.int64), starts), (len(found), size)).tocsc()
-    return Table.build(owners(by_row.indptr), by_row.indices, by_row.data[:, None], size)
+def _phrases(reading: Reading, sources: Sources) -> Table:
+    """Pairs of consecutive content words."""
+    size = len(reading.corpus)
+    seconds = np.flatnonzero((reading.places > 0) & (reading.places < _PHRASES))
+    hashes = combine(*(reading.root_hashes[reading.roots[at]] for at in (seconds - 1, seconds)))
+    phrases = (hashes >> (64 - ITEM_BITS)).astype(np.int64)
+    uses = Uses.count(reading.articles[seconds], phrases, reading.places[seconds], sources)
+    weights = np.log((size + _PRIOR_TEXTS) / uses.spread) * uses.worth * _earliness(uses.places)
+    return Table.build(uses.articles, uses.columns, [weights], size)
+
+
+def _earliness(places: Ints) -> Floats:
+    return ((1 + np.arange(LONGEST_TEXT, dtype=np.float32) / 5) ** -0.4)[places]

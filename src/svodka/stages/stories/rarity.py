@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svodka.arrays import Floats, Hashes
-from svodka.similarity.vectors import document_frequencies, term_counts
+from svodka.similarity.vectors import count_matrix, document_frequencies
+from svodka.stages.stories.reading import Reading
 from svodka.text import Corpus, Lang
 
 # A term in a smaller share of texts than e**-RAREST is not listed.
@@ -24,8 +25,8 @@ class Rarities:
     keys: NDArray[np.uint32]
     steps: NDArray[np.uint8]
 
-    def of(self, term_hashes: Hashes) -> Floats:
-        keys = _keys(term_hashes)
+    def of(self, hashes: Hashes) -> Floats:
+        keys = _keys(hashes)
         places = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
         listed = self.keys[places] == keys
         return np.where(listed, self.steps[places] / _STEPS, RAREST).astype(np.float32)
@@ -33,7 +34,9 @@ class Rarities:
     @classmethod
     def count(cls, corpus: Corpus) -> Self:
         """Each term gets its rarity in the language that uses it most."""
-        counts = term_counts(corpus)
+        reading = Reading.of(corpus)
+        shape = (len(corpus), len(reading.root_hashes))
+        counts = count_matrix(reading.articles, reading.roots, shape)
         shares = np.zeros(counts.shape[1])
         for language in (Lang.RUSSIAN, Lang.ENGLISH):
             texts = counts[np.flatnonzero(corpus.languages == language)]
@@ -42,8 +45,8 @@ class Rarities:
             shares = np.maximum(shares, found * (found >= _FEWEST_TEXTS) * 100 / max(1, texts.nnz))
         listed = np.flatnonzero(shares > np.exp(-RAREST))
         steps = np.round(-np.log(np.minimum(shares[listed], 0.5)) * _STEPS)
-        return cls(_keys(corpus.vocabulary.term_hashes[listed]), steps.astype(np.uint8))
+        return cls(_keys(reading.root_hashes[listed]), steps.astype(np.uint8))
 
 
-def _keys(term_hashes: Hashes) -> NDArray[np.uint32]:
-    return (term_hashes >> 32).astype(np.uint32)
+def _keys(hashes: Hashes) -> NDArray[np.uint32]:
+    return (hashes >> 32).astype(np.uint32)

@@ -48,6 +48,7 @@ def find_stories(
     groupings = workers.threads(group, windows, "Finding stories")
     labels = first_members(_join_all(len(corpus), windows, groupings)[reprints])
     confidence, partners = np.zeros(len(corpus)), own.copy()
+    doubts = []
     for window, found in zip(windows, groupings, strict=True):
         # An article in two windows is explained by the last one that gave it a partner.
         paired = window[found.partners] != window
@@ -55,11 +56,13 @@ def find_stories(
         told = valid | (partners[window] == window)
         confidence[window[told]] = found.confidence[told]
         partners[window[valid]] = window[found.partners[valid]]
+        near = found.doubts
+        doubts.append(Doubts(window[near.left], window[near.right], near.probabilities))
     return Grouping(
         labels,
         confidence[reprints],
         np.where(reprints == own, partners, reprints),
-        _open_doubts(labels, windows, groupings),
+        Doubts.latest(doubts, labels),
     )
 
 
@@ -100,11 +103,3 @@ def _follow(current: Ints, stories: Ints) -> Ints:
     while (current[stories] != stories).any():
         stories = current[stories]
     return stories
-
-
-def _open_doubts(labels: Ints, windows: list[Ints], groupings: list[Grouping]) -> Doubts:
-    """Each pair of stories once, as their labels."""
-    parts = list(zip(windows, (found.doubts for found in groupings), strict=True))
-    left = labels[np.concatenate([window[doubts.left] for window, doubts in parts])]
-    right = labels[np.concatenate([window[doubts.right] for window, doubts in parts])]
-    return Doubts.among(left, right, np.concatenate([doubts.probabilities for _, doubts in parts]))

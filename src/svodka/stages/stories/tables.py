@@ -1,5 +1,6 @@
 """Sparse rows whose entries carry several weights, so that a pair is intersected once for all."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -18,6 +19,19 @@ class Overlap:
     # The share of one side's weight that falls on columns which the other side has too.
     left_covered: Floats
     right_covered: Floats
+    left_masses: Floats
+    right_masses: Floats
+
+    @property
+    def products(self) -> Floats:
+        """Unscaled, so that long texts with much in common stand out."""
+        return self.cosines * np.sqrt(self.left_masses * self.right_masses)
+
+    @property
+    def conflicts(self) -> Floats:
+        """How much each side has at the least that the other lacks: another place, another day."""
+        left = self.left_masses * (1 - self.left_covered)
+        return np.maximum(np.minimum(left, self.right_masses * (1 - self.right_covered)), 0)
 
 
 @dataclass(frozen=True)
@@ -34,24 +48,27 @@ class Table:
     # Rows by channels: the squared length before scaling, and the share of it that is not stored.
     masses: Floats
     unshared: Floats
+    # Rows by channels: the length of the mean of the row's texts' vectors; 1 for one text.
+    cohesion: Floats
 
     @classmethod
-    def build(cls, rows: Ints, columns: Ints, weights: Floats, size: int) -> Self:
-        """From distinct entries in the order of their rows, with a line of weights for each."""
-        starts = starts_of(np.bincount(rows, minlength=size))
-        masses = segment_totals(np.square(weights), starts)
+    def build(cls, rows: Ints, columns: Ints, channels: Sequence[Floats], size: int) -> Self:
+        """From distinct entries in the order of their rows, with a weight in each channel."""
+        starts = np.searchsorted(rows, np.arange(size + 1))
         common = np.bincount(columns) > 1
         kept = np.flatnonzero(common[columns])
-        rows = rows[kept]
-        starts = starts_of(np.bincount(rows, minlength=size))
-        weights = weights.take(kept, axis=0)
-        weights *= _inverse_root(masses).take(rows, axis=0)
-        presence = csr_array(
-            (np.ones(len(kept), np.float32), (np.cumsum(common) - 1)[columns[kept]], starts),
-            (size, max(1, int(common.sum()))),
-        )
+        adder = _adder(starts, np.ones(len(rows), np.float32))
+        masses = np.column_stack([adder @ np.square(c, dtype=np.float32) for c in channels])
+
+        starts, rows = np.searchsorted(kept, starts), rows[kept]
+        weights = np.empty((len(kept), len(channels)), np.float32)
+        for number, scale in enumerate(_inverse_root(masses.T)):
+            weights[:, number] = channels[number][kept] * scale[rows]
+        columns = (np.cumsum(common, dtype=np.int32) - 1)[columns[kept]]
+        shape = (size, max(1, int(common.sum())))
+        presence = csr_array((np.ones(len(kept), np.float32), columns, starts), shape)
         unshared = (masses > 0) - segment_totals(np.square(weights), starts)
-        return cls(presence, weights, masses, np.maximum(unshared, 0))
+        return cls(presence, weights, masses, np.maximum(unshared, 0), np.ones_like(masses))
 
     def channel(self, number: int) -> csr_array:
         entries = self.presence
@@ -75,23 +92,28 @@ class Table:
         scale = _inverse_root(segment_totals(np.square(weights), starts) + unshared)
         weights *= scale.take(rows, axis=0)
         presence = csr_array((mean @ self.presence.data, columns, starts), (len(scale), width))
-        return type(self)(presence, weights, members @ self.masses, unshared * scale**2)
+        return type(self)(presence, weights, members @ self.masses, unshared * scale**2, 1 / scale)
 
     def overlap(self, left: Ints, right: Ints) -> Overlap:
         starts, ours, theirs = shared_entries(self.presence, left, right)
         first, second = self.weights.take(ours, axis=0), self.weights.take(theirs, axis=0)
+        cosines = segment_totals(first * second, starts)
         return Overlap(
-            segment_totals(first * second, starts),
-            segment_totals(np.square(first, out=first), starts, self.presence.data[theirs]),
-            segment_totals(np.square(second, out=second), starts, self.presence.data[ours]),
+            cosines,
+            _adder(starts, self.presence.data[theirs]) @ np.square(first, out=first),
+            _adder(starts, self.presence.data[ours]) @ np.square(second, out=second),
+            self.masses[left],
+            self.masses[right],
         )
 
 
-def segment_totals(values: Floats, starts: Ints, factors: Floats | None = None) -> Floats:
+def segment_totals(values: Floats, starts: Ints) -> Floats:
     """Sum the lines of each segment; unlike `reduceat`, this is quick and allows empty ones."""
-    factors = np.ones(len(values), np.float32) if factors is None else factors
-    adder = csr_array((factors, np.arange(len(values)), starts), (len(starts) - 1, len(values)))
-    return adder @ values
+    return _adder(starts, np.ones(len(values), np.float32)) @ values
+
+
+def _adder(starts: Ints, factors: Floats) -> csr_array:
+    return csr_array((factors, np.arange(len(factors)), starts), (len(starts) - 1, len(factors)))
 
 
 def _inverse_root(squares: Floats) -> Floats:

@@ -12,15 +12,13 @@ from scipy.sparse.csgraph import connected_components
 from svodka.arrays import Bools, Floats, Ints, run_starts
 from svodka.errors import InputError
 from svodka.learning.network import Network, adapt_network
-from svodka.stages.stories.candidates import article_candidates
+from svodka.stages.stories.candidates import ArticlePairs, article_pairs
 from svodka.stages.stories.evidence import group_pairs
-from svodka.stages.stories.features import likeness
 from svodka.stages.stories.graph import Pairs, average_linkage
 from svodka.stages.stories.model import StoryModel, shipped_model
-from svodka.stages.stories.profiles import profile
+from svodka.stages.stories.profiles import Profiles
 from svodka.stages.stories.rarity import Rarities
 from svodka.stages.stories.run import windows_of
-from svodka.stages.stories.timeline import credible_times
 from svodka.text import Corpus
 from svodka.workers import SERIAL, Workers
 
@@ -30,7 +28,8 @@ UNLABELLED = -1
 _THRESHOLDS = (0.9, 0.7, 0.4)
 _ADAPTING_PENALTY = 1.0
 
-# Fits a network to features, labels and weights.
+# Features, labels and weights.
+Examples = tuple[Floats, Bools, Floats]
 Fit = Callable[[Floats, Bools, Floats], Network]
 
 
@@ -71,14 +70,17 @@ class Truth:
         return replace(self, stories=stories[firsts][np.searchsorted(owners[firsts], groups)] - 1)
 
 
+@dataclass(frozen=True)
 class Window:
-    """A window of articles with the features of its candidate pairs."""
+    """The candidate pairs of a window, with their features."""
 
-    def __init__(self, corpus: Corpus, rarities: Rarities) -> None:
-        self.profiles = profile(corpus, credible_times(corpus.times), rarities)
-        self.candidates = article_candidates(self.profiles, SERIAL)
-        pairs, context = self.candidates.pairs, self.candidates.context
-        self.features = np.hstack([likeness(self.profiles, pairs), context])
+    candidates: ArticlePairs
+    features: Floats
+
+    @classmethod
+    def of(cls, corpus: Corpus, rarities: Rarities) -> Self:
+        candidates = article_pairs(Profiles.of(corpus, rarities), SERIAL)
+        return cls(candidates, candidates.features())
 
 
 @dataclass(frozen=True)
@@ -87,23 +89,21 @@ class Lesson:
     truth: Truth
     weight: float = 1.0
 
-    def article_examples(self) -> tuple[Floats, Bools, Floats]:
+    def article_examples(self) -> Examples:
         known, same = self.truth.judge(self.window.candidates.pairs)
         return self.window.features[known], same, np.full(len(same), self.weight)
 
-    def group_examples(self, articles: Network) -> tuple[Floats, Bools, Floats]:
-        profiles, candidates = self.window.profiles, self.window.candidates
-        scores = articles.probabilities(self.window.features)
+    def group_examples(self, articles: Network) -> Examples:
+        candidates, scores = self.window.candidates, articles.probabilities(self.window.features)
         everyone, parts = np.ones(candidates.pairs.size, bool), []
         for threshold in _THRESHOLDS:
             labels = average_linkage(candidates.pairs, scores, threshold)
-            found = group_pairs(profiles, candidates, scores, labels, everyone, SERIAL)
+            found = group_pairs(candidates, scores, labels, everyone, SERIAL)
             known, same = self.truth.of_groups(labels, found.groups).judge(found.pairs)
             pairs, sizes = found.pairs.take(known), np.bincount(labels)[found.groups]
-            features = np.hstack([likeness(found.profiles, pairs), found.context[known]])
-            # A mistake costs about as many articles as the smaller group has.
+            # A mistake costs more, the more articles the smaller group has.
             stakes = np.sqrt(np.minimum(sizes[pairs.left], sizes[pairs.right]))
-            parts.append((features, same, self.weight * stakes))
+            parts.append((found.features()[known], same, self.weight * stakes))
         return _stacked(parts)
 
 
@@ -122,7 +122,7 @@ def adapt_model(
     shipped = shipped_model()
     originals = np.flatnonzero(reprints == np.arange(len(corpus)))
     lessons = workers.threads(
-        lambda window: Lesson(Window(corpus.take(window), shipped.rarities), truth.take(window)),
+        lambda window: Lesson(Window.of(corpus.take(window), shipped.rarities), truth.take(window)),
         windows_of(corpus, originals, workers),
         "Comparing articles",
     )
@@ -139,6 +139,6 @@ def adapt_model(
     return fit_model(lessons, shipped.rarities, fit_articles, fit_groups), same
 
 
-def _stacked(parts: list[tuple[Floats, Bools, Floats]]) -> tuple[Floats, Bools, Floats]:
+def _stacked(parts: list[Examples]) -> Examples:
     features, labels, weights = map(np.concatenate, zip(*parts, strict=True))
     return features, labels, weights

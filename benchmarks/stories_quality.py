@@ -1,0 +1,141 @@
+"""The default story method, out-of-fold by story, beside TF-IDF and average linkage.
+
+Each fold's model groups the whole input, and only the articles of the stories that it has not
+seen are scored. So every article is scored once, among all the others.
+"""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from harness import arguments, print_table
+from peers.tfidf_linkage import distances
+from scipy.cluster.hierarchy import fcluster, linkage
+
+from svodka.stages.stories import find_stories
+
+sys.path.append(str(Path(__file__).parent.parent))
+from training import stories_sets as sets
+from training.stories import SETS, Material
+
+FOLDS = 5
+SAMPLES = {20: 60, 100: 20, 400: 5}
+CONFIDENCE_BANDS = ((0, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 1.01))
+
+
+def tally(stories, labels):
+    """For each article: how many are in both its true and its found story, in the found, in the true."""
+    _, cells, counts = np.unique(
+        stories * len(labels) + labels, return_inverse=True, return_counts=True
+    )
+    return np.column_stack(
+        [counts[cells], np.bincount(labels)[labels], np.bincount(stories)[stories]]
+    )
+
+
+def out_of_fold(models, *inputs, **settings):
+    """The tally of all the inputs' articles, with the confidence as a last column."""
+    parts = []
+    for given in inputs:
+        for fold in np.unique(given.folds):
+            found = find_stories(
+                given.corpus, reprints=given.reprints, model=models[fold], **settings
+            )
+            counts = np.column_stack([tally(given.stories, found.labels), found.confidence])
+            parts.append(counts[given.folds == fold])
+    return np.vstack(parts)
+
+
+def with_f1(precision, recall):
+    return precision, recall, 2 * precision * recall / (precision + recall)
+
+
+def bcubed(counts):
+    return with_f1(*(counts[:, :1] / counts[:, 1:3]).mean(axis=0))
+
+
+def pair_f1(counts):
+    both, found, true = (counts[:, :3] - 1).sum(axis=0)
+    return 2 * both / (found + true)
+
+
+def peer_best(given):
+    rows = [{"title": article.title, "text": article.text} for article in given.articles]
+    tree = linkage(distances(rows), "average")
+    cuts = (fcluster(tree, cut, "distance") - 1 for cut in np.arange(0.5, 1, 0.01))
+    return max(bcubed(tally(given.stories, labels))[2] for labels in cuts)
+
+
+def shapes(whole):
+    """Named lists of inputs made from a set, with other draws than those of training."""
+    random = np.random.default_rng(1)
+
+    def samples(draw, size, base=whole, **settings):
+        return [
+            base.take(draw(whole.stories, size, random, **settings)) for _ in range(SAMPLES[size])
+        ]
+
+    named = {f"{size} articles": samples(sets.whole_stories, size) for size in SAMPLES}
+    named["100 articles, mostly single"] = samples(sets.any_articles, 100)
+    named["Half cut to untitled posts"] = [sets.half_posts(whole, random)]
+    named["No dates or sources"] = [sets.anonymous(whole)]
+    if whole.articles[0].title:
+        named["Bare headlines"] = [sets.headlines(whole, random)]
+    if start := whole.articles[0].published:
+        slower = whole.changed(lambda a: replace(a, published=start + 4 * (a.published - start)))
+        named["Four times the time between articles"] = [slower]
+    return named
+
+
+def main():
+    data = arguments(__doc__).parse_args().data
+    material = Material.prepare(data, FOLDS)
+    models = [material.fit(fold) for fold in range(FOLDS)]
+    report(data, models)
+
+
+def report(data, models):
+    wholes = {name: sets.load_set(data, name, FOLDS) for name in SETS}
+    counts = {name: out_of_fold(models, whole) for name, whole in wholes.items()}
+    print_table(
+        ("Set", "Precision", "Recall", "B-cubed F1", "Pair F1", "TF-IDF + average linkage"),
+        ((n, *bcubed(counts[n]), pair_f1(counts[n]), peer_best(wholes[n])) for n in wholes),
+    )
+
+    scores = {}
+    for name, whole in wholes.items():
+        for shape, inputs in shapes(whole).items():
+            scores.setdefault(shape, {})[name] = bcubed(out_of_fold(models, *inputs))[2]
+    rows = ((shape, *(row.get(name, "") for name in SETS)) for shape, row in scores.items())
+    print_table(("B-cubed F1", *SETS), rows)
+
+    news, random = sets.anonymous(wholes["ru_news"]), np.random.default_rng(1)
+    large = [news.take(sets.whole_stories(news.stories, 550, random, 4)) for _ in range(5)]
+    print(
+        f"Pair F1, 550 undated texts in large stories: {pair_f1(out_of_fold(models, *large)):.3f}\n"
+    )
+
+    everything, rows = np.vstack(list(counts.values())), []
+    for low, high in CONFIDENCE_BANDS:
+        band = everything[(everything[:, 3] >= low) & (everything[:, 3] < high)]
+        rows.append((f"{low}–{min(high, 1)}", len(band), bcubed(band)[2]))
+    print_table(("Confidence", "Articles", "B-cubed F1"), rows)
+
+    # No model learns from the headlines, whose stories are broad.
+    broad = sets.load_set(data, "en_headlines")
+    inputs = (wholes["ru_news"], wholes["en_wikinews"], broad)
+    print_table(
+        ("Granularity", "ru_news", "en_wikinews", "en_headlines"),
+        (
+            (
+                str(level),
+                *(bcubed(out_of_fold(models, given, granularity=level))[2] for given in inputs),
+            )
+            for level in (0, 0.25, 0.5, 0.75, 1)
+        ),
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,62 @@
+"""The words that are read of each article, cut down to their roots."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from svodka.arrays import Bools, Hashes, Ints, hash_strings, owners, ranges, starts_of
+from svodka.text import Corpus, Form
+
+# Lengths are in content words. News says what happened first; the rest is not read.
+LONGEST_TEXT = 300
+_LONGEST_HEAD = 16
+# So cut, «Белоруссия» meets «белорусский», and «подешеветь» meets «подешевле».
+_ROOT_LETTERS = 5
+
+
+@dataclass(frozen=True)
+class Reading:
+    corpus: Corpus
+    # The content tokens, in segments by article.
+    tokens: Ints
+    starts: Ints
+    # Each token's root, as a place among the ascending `root_hashes`.
+    roots: Ints
+    root_hashes: Hashes
+
+    @classmethod
+    def of(cls, corpus: Corpus, longest: int = LONGEST_TEXT) -> Self:
+        content = np.flatnonzero(corpus.content)
+        starts = np.searchsorted(content, corpus.article_starts)
+        lengths = np.minimum(np.diff(starts), longest)
+        tokens = content[ranges(starts[:-1], starts[:-1] + lengths)]
+
+        vocabulary, forms = corpus.vocabulary, corpus.forms[tokens]
+        used = np.flatnonzero(np.bincount(forms))
+        lemmas = [vocabulary.lemmas[lemma] for lemma in vocabulary.lemma_of_form[used].tolist()]
+        russian = np.array(["а" <= lemma < "ѐ" for lemma in lemmas], bool)
+        hashes = np.where(
+            russian & (vocabulary.flags[used] & Form.NUMBER == 0),
+            hash_strings([lemma[:_ROOT_LETTERS] for lemma in lemmas]),
+            vocabulary.term_hashes[vocabulary.term_of_form[used]],
+        )
+        root_of_form = np.zeros(len(vocabulary.forms), np.int32)
+        root_hashes, root_of_form[used] = np.unique(hashes, return_inverse=True)
+        return cls(corpus, tokens, starts_of(lengths), root_of_form[forms], root_hashes)
+
+    @cached_property
+    def articles(self) -> Ints:
+        return owners(self.starts)
+
+    @cached_property
+    def places(self) -> Ints:
+        return (np.arange(len(self.tokens)) - self.starts[self.articles]).astype(np.int32)
+
+    @cached_property
+    def in_head(self) -> Bools:
+        """In the title or else the first sentence, which runs on if it has under three words."""
+        sentences = self.corpus.token_sentences[self.tokens]
+        third = np.minimum(self.starts[:-1] + 2, self.starts[1:] - 1)[self.articles]
+        return (sentences <= sentences[third]) & (self.places < _LONGEST_HEAD)

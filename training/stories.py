@@ -1,0 +1,83 @@
+"""Rebuild the default story model: python -m training.stories DATA"""
+
+import argparse
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from svodka.learning.network import Network, fit_network
+from svodka.stages.stories.model import MODEL_FILE, StoryModel
+from svodka.stages.stories.rarity import Rarities
+from svodka.stages.stories.training import UNLABELLED, Lesson, Truth, Window, fit_model
+from svodka.text import analyse
+from training.stories_sets import load_set, read_articles
+from training.stories_views import views
+
+# Each set's weight: the small ones count for more.
+SETS = {"ru_news": 1.0, "ru_posts": 1.3, "en_allsides": 0.7, "en_ecbplus": 2.0, "en_wikinews": 1.0}
+# Texts for the general rarity of words. None is in a story set, so that those stay unseen.
+GENERAL_TEXTS = (
+    "bulk/en_news",
+    "rubrics/en_bbc",
+    "rubrics/ru_bsnlp",
+    "rubrics/ru_lenta_headlines",
+    "rubrics/ru_ria",
+)
+POSTS_BEFORE = "2024-12-01"
+
+
+@dataclass(frozen=True)
+class Material:
+    """The lessons of all sets, with the fold of each article in each."""
+
+    rarities: Rarities
+    lessons: list[tuple[Lesson, np.ndarray]]
+
+    @classmethod
+    def prepare(cls, data: Path, folds: int = 1) -> "Material":
+        rarities, lessons = general_rarities(data), []
+        for name, set_weight in SETS.items():
+            whole = load_set(data, name, folds)
+            for shape, chosen, weight in views(whole, rarities, np.random.default_rng(0)):
+                window = Window.of(shape.corpus.take(chosen), rarities)
+                lesson = Lesson(window, Truth(shape.stories[chosen]), weight * set_weight)
+                lessons.append((lesson, shape.folds[chosen]))
+        return cls(rarities, lessons)
+
+    def fit(self, held_out: int | None = None) -> StoryModel:
+        """No pair that touches a story of the held-out fold is learned from."""
+        lessons = [
+            Lesson(
+                lesson.window,
+                Truth(np.where(folds == held_out, UNLABELLED, lesson.truth.stories)),
+                lesson.weight,
+            )
+            for lesson, folds in self.lessons
+        ]
+        articles = partial(_fit, hidden=32, members=4, penalty=0.5)
+        groups = partial(_fit, hidden=24, members=6, penalty=0.8)
+        return fit_model(lessons, self.rarities, articles, groups)
+
+
+def general_rarities(data: Path) -> Rarities:
+    posts = read_articles(data, "bulk/ru_posts")
+    articles = [post for post in posts if str(post.published) < POSTS_BEFORE]
+    articles += [article for name in GENERAL_TEXTS for article in read_articles(data, name)]
+    return Rarities.count(analyse(articles))
+
+
+def _fit(features: np.ndarray, same: np.ndarray, weights: np.ndarray, **shape) -> Network:
+    # Of the light and the plainly unrelated pairs, a weighted sample stands for the rest.
+    chance = np.where(same | (features[:, 0] > 0.5), 1, 0.4) * np.minimum(1, 1.5 * weights)
+    kept = np.random.default_rng(0).random(len(same)) < chance
+    return fit_network(
+        features[kept], same[kept], weights=(weights / chance)[kept], epochs=12, **shape
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of data sets; see docs/benchmarks.md")
+    Material.prepare(parser.parse_args().data).fit().save(MODEL_FILE)

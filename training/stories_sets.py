@@ -1,0 +1,114 @@
+"""Labelled sets, and the other shapes that the same news may come in."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+import svodka
+from svodka import Article
+from svodka.stages.reprints import find_reprints
+from svodka.text import Corpus, analyse, chronological
+
+
+@dataclass(frozen=True)
+class Labelled:
+    articles: Sequence[Article]
+    stories: np.ndarray
+    # Whatever is made from a story is in that story's fold.
+    folds: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.articles)
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return analyse(self.articles)
+
+    @cached_property
+    def reprints(self) -> np.ndarray:
+        return find_reprints(self.corpus)
+
+    def take(self, chosen: np.ndarray) -> "Labelled":
+        return Labelled(
+            [self.articles[i] for i in chosen], self.stories[chosen], self.folds[chosen]
+        )
+
+    def changed(self, change) -> "Labelled":
+        return replace(self, articles=[change(article) for article in self.articles])
+
+    def plus(self, added: Sequence[tuple[Article, int, int]]) -> "Labelled":
+        """With more articles, each given with its story and fold."""
+        if not added:
+            return self
+        articles, stories, folds = zip(*added, strict=True)
+        return Labelled(
+            [*self.articles, *articles],
+            np.append(self.stories, stories),
+            np.append(self.folds, folds),
+        )
+
+
+def read_articles(data: Path, name: str) -> list[Article]:
+    articles = svodka.read(data / f"{name}.jsonl.gz", timezone="UTC")
+    return [articles[position] for position in chronological(articles)]
+
+
+def load_set(data: Path, name: str, folds: int = 1) -> Labelled:
+    articles = read_articles(data, f"stories/{name}")
+    labels = [article.extra["story"] for article in articles]
+    # The two look-alike events of an ECB+ topic, such as 5-ecb and 5-ecbplus, share a fold.
+    topics = [zlib.crc32(label.split("-")[0].encode()) for label in labels]
+    stories, topics = (np.unique(names, return_inverse=True)[1] for names in (labels, topics))
+    return Labelled(articles, stories, topics % folds)
+
+
+def anonymous(labelled: Labelled) -> Labelled:
+    return labelled.changed(lambda article: replace(article, published=None, source=None, url=None))
+
+
+def without_hours(labelled: Labelled) -> Labelled:
+    def change(article: Article) -> Article:
+        day = article.published and article.published.replace(hour=0, minute=0, second=0)
+        return replace(article, published=day)
+
+    return labelled.changed(change)
+
+
+def half_posts(labelled: Labelled, random: np.random.Generator) -> Labelled:
+    """Half the articles lose their titles and all but their first 150 to 450 characters."""
+
+    def change(article: Article) -> Article:
+        if random.random() < 0.5 or not article.text:
+            return article
+        text, length = article.text, random.integers(150, 450)
+        return replace(article, title="", text=f"{text} "[:length].rsplit(" ", 1)[0])
+
+    return labelled.changed(change)
+
+
+def headlines(labelled: Labelled, random: np.random.Generator, share: float = 1) -> Labelled:
+    return labelled.changed(
+        lambda article: (
+            replace(article, text="") if article.title and random.random() < share else article
+        )
+    )
+
+
+def whole_stories(
+    stories: np.ndarray, size: int, random: np.random.Generator, least: int = 1
+) -> np.ndarray:
+    """About `size` articles: whole stories of `least` articles or more."""
+    sizes = np.bincount(stories)
+    drawn = random.permutation(np.flatnonzero(sizes >= least))
+    return np.flatnonzero(
+        np.isin(stories, drawn[: np.searchsorted(sizes[drawn].cumsum(), size) + 1])
+    )
+
+
+def any_articles(stories: np.ndarray, size: int, random: np.random.Generator) -> np.ndarray:
+    """Articles drawn one by one, so that most are alone."""
+    return np.sort(random.permutation(len(stories))[:size])

@@ -1,0 +1,105 @@
+"""Made-up articles for the cases that the labelled sets have too few of."""
+
+import re
+from dataclasses import replace
+from datetime import timedelta
+
+import numpy as np
+
+from svodka import Article
+from svodka.text import Corpus, Form, Lang, Token
+from training.stories_sets import Labelled
+
+_ROUND_UP_TITLES = {
+    Lang.RUSSIAN: ("Главное за день", "Главные новости к вечеру", "Что случилось за сутки", ""),
+    Lang.ENGLISH: ("Top stories of the day", "Morning briefing", "What you need to know", ""),
+}
+
+
+def sentences_of(corpus: Corpus, article: int) -> list[str]:
+    """The title, if there is one, comes first."""
+    return [
+        corpus.sentence_text(s) for s in range(*corpus.article_sentences[article : article + 2])
+    ]
+
+
+def with_round_ups(labelled: Labelled, count: int, random: np.random.Generator) -> Labelled:
+    """A round-up has the opening of each of several stories, and is a story of its own."""
+    corpus, added = labelled.corpus, []
+    for number in range(count):
+        fold = random.choice(labelled.folds)
+        items = random.choice(np.flatnonzero(labelled.folds == fold), random.integers(4, 8))
+        skipped, length = random.integers(2), random.integers(1, 3)
+        parts = [" ".join(sentences_of(corpus, item)[skipped:][:length]) for item in items]
+        titles = _ROUND_UP_TITLES.get(corpus.languages[items[0]], ("",))
+        model = labelled.articles[items.max()]
+        article = replace(model, title=str(random.choice(titles)), text="\n".join(parts))
+        added.append((article, labelled.stories.max() + 1 + number, fold))
+    return labelled.plus(added)
+
+
+def with_templates(labelled: Labelled, count: int, random: np.random.Generator) -> Labelled:
+    """The same report for another place or another day is another story."""
+    corpus, added = labelled.corpus, []
+    heads = np.arange(len(corpus.forms)) - corpus.article_starts[corpus.token_articles] < 10
+    numbers, calendar = corpus.form_has(Form.NUMBER), corpus.form_has(Form.CALENDAR)
+    english = (corpus.languages == Lang.ENGLISH)[corpus.token_articles]
+    days = numbers & (np.roll(calendar, -1) | (np.roll(calendar, 1) & english))
+    # English has no dictionary of places, so a name after "in" or "for" stands for one.
+    leading = np.isin(np.array(corpus.vocabulary.forms, object), ["in", "for"])[corpus.forms]
+    places = corpus.has(Token.NAME) & (corpus.form_has(Form.PLACE) | np.roll(leading, 1))
+    for slots in (places, days):
+        for token in random.permutation(np.flatnonzero(slots & heads))[:count]:
+            index = corpus.token_articles[token]
+            if slots is days:
+                filling, delay = str(random.integers(6, 29)), random.choice([0, 24, 24])
+            else:
+                filling, delay = corpus.token_text(random.choice(np.flatnonzero(places))), 0
+            if filling[:4] == corpus.token_text(token)[:4]:
+                continue
+            twin = _refilled(corpus, labelled.articles[index], token, filling, random)
+            if twin.published:
+                twin = replace(twin, published=twin.published + timedelta(hours=int(delay)))
+            added.append((twin, labelled.stories.max() + 1 + len(added), labelled.folds[index]))
+    return labelled.plus(added)
+
+
+def _refilled(
+    corpus: Corpus, article: Article, token: int, filling: str, random: np.random.Generator
+) -> Article:
+    index = corpus.token_articles[token]
+    own = np.arange(*corpus.article_starts[index : index + 2])
+    mentions = {corpus.token_text(t) for t in own[corpus.terms[own] == corpus.terms[token]]}
+    swaps = dict.fromkeys(mentions, filling)
+
+    def swap(word: re.Match[str]) -> str:
+        if word[0] not in swaps and word[0].isdecimal():
+            changed = int(word[0][:9]) + random.integers(1, 9)
+            swaps[word[0]] = str(changed) if random.random() < 0.6 else word[0]
+        return swaps.get(word[0], word[0])
+
+    title, text = (re.sub(r"\w+", swap, field) for field in (article.title, article.text))
+    return replace(article, title=title, text=text)
+
+
+def with_retellings(
+    labelled: Labelled, story: int, count: int, random: np.random.Generator
+) -> Labelled:
+    """One story grows by articles that mix its sentences and drop some of their words."""
+    members = np.flatnonzero(labelled.stories == story)
+    texts = [sentences_of(labelled.corpus, member) for member in members]
+    pool = [sentence for text in texts for sentence in text[1:]] or texts[0]
+
+    def reworded(sentence: str) -> str:
+        return " ".join(word for word in sentence.split() if random.random() > 0.15)
+
+    added = []
+    for choice in random.integers(len(members), size=count):
+        model, head = labelled.articles[members[choice]], reworded(texts[choice][0])
+        body = " ".join(
+            reworded(pool[i]) for i in random.integers(len(pool), size=random.integers(1, 6))
+        )
+        fields = {"title": head, "text": body} if model.title else {"text": f"{head}\n{body}"}
+        source = model.source and f"outlet {random.integers(count)}"
+        added.append((replace(model, source=source, **fields), story, labelled.folds[members[0]]))
+    return labelled.plus(added)
