@@ -45,9 +45,14 @@ def find_stories(
             corpus.take(window), granularity=granularity, model=model, workers=inner
         )
 
-    groupings = workers.threads(group, windows, "Finding stories")
-    labels = first_members(_join_all(len(corpus), windows, groupings)[reprints])
-    confidence, partners = np.zeros(len(corpus)), own.copy()
+    return join_windows(reprints, windows, workers.threads(group, windows, "Finding stories"))
+
+
+def join_windows(reprints: Ints, windows: list[Ints], groupings: list[Grouping]) -> Grouping:
+    """One grouping of all articles from those of their windows, taken in order."""
+    own = np.arange(len(reprints))
+    labels = first_members(_join_all(len(reprints), windows, groupings)[reprints])
+    confidence, partners = np.zeros(len(reprints)), own.copy()
     doubts = []
     for window, found in zip(windows, groupings, strict=True):
         # An article in two windows is explained by the last one that gave it a partner.
