@@ -71,6 +71,11 @@ class Desk(WorkspaceBase):
         with self._database.reading() as db:
             return story_details(db, story_number(db, story), self._layout(db), self._settings())
 
+    def story_id(self, story: StoryId) -> str:
+        """The id that an earlier one leads to."""
+        with self._database.reading() as db:
+            return str(story_number(db, story))
+
     def doubts(self, limit: int = 20) -> Rows[Doubt]:
         """Merges and splits to consider in the stored draft, the likeliest first."""
         with self._database.reading() as db:

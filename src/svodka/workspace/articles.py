@@ -100,3 +100,11 @@ def new_story(db: Connection) -> int:
 def absorb(db: Connection, story: int, into: int) -> None:
     db.execute("UPDATE articles SET story = ? WHERE story = ?", (into, story))
     db.execute("UPDATE stories SET merged_into = ? WHERE number = ?", (into, story))
+
+
+def forget_settled_doubts(db: Connection) -> None:
+    """Only a doubt between two articles that are due can be put to the analyst."""
+    db.execute(
+        "DELETE FROM doubts WHERE 2 > (SELECT count(*) FROM articles"
+        " WHERE number IN (one, other) AND +edition IS NULL)"
+    )

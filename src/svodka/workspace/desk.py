@@ -1,5 +1,6 @@
 """Reading the stored draft with the edits laid over it: as pages of cards, or as a digest."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, get_args
@@ -36,7 +37,7 @@ def draft_page(
         language=frame.language,
         period=frame.period,
         articles=outline.articles - hidden,
-        sections=tuple(_section(layout, shelf) for shelf in layout.shelves),
+        sections=_sections(layout),
         stories=cards(db, layout, stories[page]),
         total=len(stories),
         left_out={**frame.left_out, **({"hidden": hidden} if hidden else {})},
@@ -55,7 +56,7 @@ def find_section(layout: Layout, name: str) -> Shelf:
 
 def cards(db: Connection, layout: Layout, stories: Sequence[str]) -> tuple[Card, ...]:
     openers: dict[str, str] = {}
-    for shelf in {id(layout.home(story)): layout.home(story) for story in stories}.values():
+    for shelf in set(map(layout.home, stories)):
         openers |= layout.subheadings(shelf)
     stored = {card["id"]: card for card in _stored(db, "card", stories)}
 
@@ -127,10 +128,17 @@ def reworded(story: Story, values: Mapping[Kind, Any]) -> Story:
     return story
 
 
-def _section(layout: Layout, shelf: Shelf) -> DraftSection:
-    shown, hidden = (len(layout.stories(shelf, view)) for view in ("shown", "hidden"))
-    rest = len(shelf.stories) - shown - hidden
-    return DraftSection(shelf.name, shelf.title, shelf.level, shown, rest, hidden)
+def _sections(layout: Layout) -> tuple[DraftSection, ...]:
+    shown, hidden = (
+        Counter(layout.home(story) for story in stories if story in layout)
+        for stories in (layout.shown, layout.hidden)
+    )
+    return tuple(
+        DraftSection(
+            s.name, s.title, s.level, shown[s], len(s.stories) - shown[s] - hidden[s], hidden[s]
+        )
+        for s in layout.shelves
+    )
 
 
 def _stored(db: Connection, part: str, stories: Sequence[str]) -> list[Json]:

@@ -4,12 +4,12 @@ from collections import defaultdict
 from datetime import datetime, tzinfo
 
 from svodka.model import Digest
-from svodka.workspace.articles import LISTED
+from svodka.workspace.articles import LISTED, forget_settled_doubts
 from svodka.workspace.codec import unpack_edition
 from svodka.workspace.database import Connection, dumps, note_change, single
 from svodka.workspace.edits import next_edition
 from svodka.workspace.errors import NotFound
-from svodka.workspace.outline import size_of
+from svodka.workspace.outline import Outline, size_of
 from svodka.workspace.views import Edition
 
 
@@ -31,9 +31,8 @@ def record_edition(
     # A story that was cut for length has not reached the reader, so it may yet be told whole.
     shown = dumps([article.id for story in stories if story.shown for article in story.articles])
     db.execute(f"UPDATE articles SET told = 1 WHERE id IN {LISTED}", (shown,))
-    db.execute(
-        "DELETE FROM doubts WHERE (SELECT edition FROM articles WHERE number = one) IS NOT NULL"
-    )
+    forget_settled_doubts(db)
+    Outline.discard(db)
     note_change(db)
     return number
 

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from svodka.arrays import Bools, Ints
-from svodka.compose.groups import best_in_groups
 from svodka.query import index_words
 from svodka.stages.reprints import find_reprints
 from svodka.stages.stories import (
@@ -16,21 +15,27 @@ from svodka.stages.stories import (
     Grouping,
     StoryModel,
     find_stories,
-    join_window,
 )
-from svodka.stages.stories.graph import first_members
 from svodka.text import analyse
 from svodka.workers import Workers
-from svodka.workspace.articles import LISTED, Stored, absorb, new_story, numbered
+from svodka.workspace.articles import (
+    LISTED,
+    Stored,
+    absorb,
+    forget_settled_doubts,
+    new_story,
+    numbered,
+)
 from svodka.workspace.database import Connection, Database, column, dumps, note_change, single
 from svodka.workspace.edits import held_stories
+from svodka.workspace.steadiness import join_steadily
 
 # New articles that one step takes, and the stored ones that it looks at beside them.
 _STEP = 20_000
 _FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 300, 30_000
 _INDEXED_AT_ONCE = 1_000
 # Above any story's number.
-_RANK = 2**40
+_UNNUMBERED = 2**40
 
 
 @dataclass(frozen=True)
@@ -66,7 +71,7 @@ def group_new(
             corpus,
             reprints=originals,
             granularity=DEFAULT_GRANULARITY if granularity is None else granularity,
-            model=model and StoryModel.load(model),
+            model=StoryModel.load(model) if model else None,
             workers=workers,
         )
         fresh = np.flatnonzero(is_new)
@@ -103,7 +108,6 @@ def _index(database: Database, entries: list[tuple[int, str]]) -> None:
 
 def _store(db: Connection, window: _Window) -> None:
     numbers, found = window.numbers, window.found
-    listed = dumps(numbers.tolist())
     stories = _join(db, window)
     columns = (stories, numbers[window.originals], numbers[found.partners], found.confidence)
     changes = []
@@ -122,10 +126,8 @@ def _store(db: Connection, window: _Window) -> None:
         " IS NOT (?1, ?2, ?3, ?4, 1)",
         changes,
     )
-    db.execute(f"DELETE FROM doubts WHERE one IN {LISTED} AND +other IN {LISTED}", (listed, listed))
-    doubts = numbers[found.doubts.left], numbers[found.doubts.right], found.doubts.probabilities
-    rows = zip(*(values.tolist() for values in doubts), strict=True)
-    db.executemany("REPLACE INTO doubts VALUES (?, ?, ?)", rows)
+    _store_doubts(db, window, stories)
+    forget_settled_doubts(db)
     note_change(db)
 
 
@@ -135,31 +137,28 @@ def _join(db: Connection, window: _Window) -> Ints:
     now = dict(db.execute(f"SELECT number, story FROM articles WHERE number IN {LISTED}", [listed]))
     known = np.array([now[number] or NEW for number in window.numbers.tolist()])
     held = np.isin(known, list(held_stories(db)))
-    # Of two stories that merge the lower number lives on, and that must be the edited one.
-    ranks = np.where(held | (known == NEW), known, known + _RANK)
-    labels = _around_held(window.found, known, held)
-    joined = join_window(ranks, labels, 2 * _RANK + np.arange(len(known)))
-    for story, into in zip(joined.absorbed % _RANK, joined.absorbers % _RANK, strict=True):
-        absorb(db, int(story), int(into))
-    stories = joined.stories % _RANK
-    started = joined.stories >= 2 * _RANK
-    distinct, places = np.unique(joined.stories[started], return_inverse=True)
+    joined = join_steadily(known, held, window.originals, window.found, _UNNUMBERED)
+    for story, into in zip(joined.absorbed.tolist(), joined.absorbers.tolist(), strict=True):
+        absorb(db, story, into)
+    stories = joined.stories
+    started = stories >= _UNNUMBERED
+    distinct, places = np.unique(stories[started], return_inverse=True)
     stories[started] = np.array([new_story(db) for _ in distinct], np.int64)[places]
     return stories
 
 
-def _around_held(found: Grouping, known: Ints, held: Bools) -> Ints:
-    """Regroup so that an edited story only grows: it loses no article, and joins no other such."""
-    size = len(known)
-    if not held.any():
-        return found.labels
-    # An article follows its closest partner, or else the edited story with most of its group.
-    homes = np.where(held, known, NEW)
-    while (follows := (homes == NEW) & (homes[found.partners] != NEW)).any():
-        homes[follows] = homes[found.partners[follows]]
-    pairs, counts = np.unique([found.labels[held], known[held]], axis=1, return_counts=True)
-    groups, largest = pairs[:, best_in_groups(pairs[0], counts.astype(float))]
-    of_group = np.full(size, NEW)
-    of_group[groups] = largest
-    homes = np.where(homes == NEW, of_group[found.labels], homes)
-    return first_members(np.where(homes == NEW, found.labels, size + homes))
+def _store_doubts(db: Connection, window: _Window, stories: Ints) -> None:
+    numbers, found = window.numbers, window.found
+    listed = dumps(numbers.tolist())
+    db.execute(f"DELETE FROM doubts WHERE one IN {LISTED} AND +other IN {LISTED}", (listed, listed))
+    # A link that was too weak to change the stored stories is left to the analyst.
+    unheeded = np.flatnonzero(stories != stories[found.partners])
+    ones = np.append(found.doubts.left, unheeded)
+    others = np.append(found.doubts.right, found.partners[unheeded])
+    chances = np.append(found.doubts.probabilities, found.confidence[unheeded])
+    # A story's latest article stands for it, as that is the one that may be due.
+    latest = {story: at for at, story in enumerate(stories.tolist())}
+    ends = (numbers[[latest[s] for s in stories[end].tolist()]].tolist() for end in (ones, others))
+    db.executemany(
+        "REPLACE INTO doubts VALUES (?, ?, ?)", zip(*ends, chances.tolist(), strict=True)
+    )

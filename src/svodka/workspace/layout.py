@@ -10,7 +10,7 @@ from svodka.workspace.outline import Outline
 from svodka.workspace.views import Edit, Kind, View
 
 
-@dataclass
+@dataclass(eq=False)
 class Shelf:
     # With the titles of its parents.
     name: str
@@ -43,7 +43,10 @@ class Layout:
                 self.shown.setdefault(story, None)
         for story in self.hidden:
             self.shown.pop(story, None)
-        self.top = [s for s in dict.fromkeys([*self.pinned, *outline.top]) if s in self.shown]
+        heirs = (outline.absent.get(story) or story for story in outline.top)
+        self.top = [
+            s for s in dict.fromkeys([*self.pinned, *heirs]) if s in self.shown and s in self
+        ]
 
     def __contains__(self, story: str) -> bool:
         return story in self._homes
@@ -101,6 +104,12 @@ class Layout:
 
 def _shelves(outline: Outline) -> Iterator[Shelf]:
     path: list[str] = []
+    absent = outline.absent
     for title, level, stories in outline.sections:
         path[level - 1 :] = [title]
-        yield Shelf(" / ".join(path), title, level, list(stories))
+        yield Shelf(
+            " / ".join(path),
+            title,
+            level,
+            [s for s in stories if s not in absent] if absent else list(stories),
+        )

@@ -21,6 +21,8 @@ class Outline:
     # The stories that a document shows, each with the sub-heading that it stands under.
     shown: dict[str, str | None] = field(default_factory=dict)
     articles: int = 0
+    # Stories that have been merged away, each with its heir. They keep their places for an undo.
+    absent: dict[str, str | None] = field(default_factory=dict)
 
     @classmethod
     def of(cls, digest: Digest, version: str = "") -> Self:
@@ -40,24 +42,26 @@ class Outline:
         stored: dict[str, Any] | None = recall(db, "outline")
         return cls(**stored) if stored else None
 
+    @staticmethod
+    def discard(db: Connection) -> None:
+        remember(db, "outline", None)
+        db.execute("DELETE FROM draft")
+
     def save(self, db: Connection) -> None:
         remember(db, "outline", vars(self))
 
     def replace(self, old: list[str], new: list[str]) -> None:
-        """Put the `new` stories where the first of the `old` stands, and take the old ones out."""
-        homes = [(ids, story) for story in old for *_, ids in self.sections if story in ids]
-        if not homes:
-            return
-        shown = [self.shown.pop(story) for story in old if story in self.shown]
-        if shown:
-            self.shown.update(dict.fromkeys(new, shown[0]))
-        for ids, story in homes[1:]:
-            ids.remove(story)
-        ids, story = homes[0]
-        place = ids.index(story)
-        ids[place : place + 1] = new
-        heirs = [heir for story in self.top for heir in (new[:1] if story in old else [story])]
-        self.top = list(dict.fromkeys(heirs))
+        """The `old` stories have become the `new`. One that has no place goes after an old one."""
+        places = {story: ids for *_, ids in self.sections for story in (*old, *new) if story in ids}
+        anchor = next(story for story in old if story in places and story not in self.absent)
+        for story in reversed(new):
+            self.absent.pop(story, None)
+            if story not in places:
+                places[anchor].insert(places[anchor].index(anchor) + 1, story)
+                if anchor in self.shown:
+                    self.shown[story] = self.shown[anchor]
+        for story in places.keys() - set(new):
+            self.absent[story] = new[0] if new else None
 
 
 def size_of(story: Story) -> int:

@@ -8,8 +8,8 @@ from svodka.compose import Settings
 from svodka.stages.stories import explain
 from svodka.text import analyse
 from svodka.workspace import edits
-from svodka.workspace.articles import Stored, in_time_order, select
-from svodka.workspace.database import Connection, single
+from svodka.workspace.articles import LISTED, Stored, in_time_order, select
+from svodka.workspace.database import Connection, dumps
 from svodka.workspace.desk import cards, reworded, stored_stories
 from svodka.workspace.drafting import Basis, for_few
 from svodka.workspace.headlines import headlines_of
@@ -33,38 +33,38 @@ def story_details(db: Connection, story: int, layout: Layout, settings: Settings
 
 def find_doubts(db: Connection, layout: Layout, limit: int) -> list[Doubt]:
     """About the stories that the document shows, the likeliest first."""
-    settled = {
-        story
-        for story, values in layout.values.items()
-        if values.keys() & {"confirm", *edits.REGROUPINGS}
-    }
-    settled |= {str(s) for edit in edits.in_force(db) for s in edits.origins(edit)}
+    answers = edits.standing(
+        db, f"edition = ? AND kind IN {('confirm', *edits.REGROUPINGS)}", edits.next_edition(db)
+    )
+    closed = layout.hidden | {str(story) for edit in answers for story in edits.stories_of(edit)}
+    shown = dumps([int(story) for story in layout.shown if story not in closed])
     merges = db.execute(
-        "SELECT 'merge', max(probability), min(a.story, b.story), max(a.story, b.story)"
-        " FROM articles a INDEXED BY articles_due JOIN doubts ON one = a.number"
-        " JOIN articles b ON b.number = other"
-        " WHERE a.edition IS NULL AND a.story != b.story GROUP BY 3, 4"
-    ).fetchall()
+        "SELECT 'merge', max(probability), CAST(min(a.story, b.story) AS TEXT),"
+        " CAST(max(a.story, b.story) AS TEXT) FROM doubts"
+        " CROSS JOIN articles a ON a.number = one CROSS JOIN articles b ON b.number = other"
+        f" WHERE a.story != b.story AND (a.story IN {LISTED} OR b.story IN {LISTED}) GROUP BY 3, 4",
+        (shown, shown),
+    )
     splits = db.execute(
-        "SELECT 'split', 1 - confidence, story, id FROM articles INDEXED BY articles_due"
-        " WHERE edition IS NULL AND confidence < ? AND original = number AND partner != number",
-        (_UNSURE,),
-    ).fetchall()
-    doubts: list[Doubt] = []
-    for kind, chance, story, other in sorted(merges + splits, key=lambda row: -row[1]):
-        stories = [str(story), str(other)] if kind == "merge" else [str(story)]
-        is_open = all(s in layout and s not in layout.hidden and s not in settled for s in stories)
-        if len(doubts) < limit and is_open and any(s in layout.shown for s in stories):
-            titles = [card.title for card in cards(db, layout, stories)]
-            if kind == "split":
-                if single(db, "SELECT count(*) FROM articles WHERE story = ?", story) < 2:
-                    continue
-                article = next(select(db, "id = ?", other)).article
-                titles += headlines_of(analyse([article], morphology=False), [article])
-            doubts.append(
-                Doubt(kind, round(chance, 2), str(story), titles[0], str(other), titles[1])
-            )
-    return doubts
+        "SELECT 'split', 1 - confidence, CAST(story AS TEXT), id FROM articles a"
+        f" WHERE story IN {LISTED} AND edition IS NULL AND confidence < ? AND original = number"
+        " AND story = (SELECT story FROM articles WHERE number = a.partner AND number != a.number)",
+        (shown, _UNSURE),
+    )
+    found = [row for row in merges if all(s in layout and s not in closed for s in row[2:])]
+    found = sorted([*found, *(row for row in splits if row[2] in layout)], key=lambda r: -r[1])
+    found = found[: max(limit, 0)]
+
+    stories = {story for kind, _, *ends in found for story in ends[: 1 + (kind == "merge")]}
+    titles = {("merge", card.id): card.title for card in cards(db, layout, list(stories))}
+    strays = dumps([other for kind, *_, other in found if kind == "split"])
+    if articles := [row.article for row in select(db, f"id IN {LISTED}", strays)]:
+        headlines = headlines_of(analyse(articles, morphology=False), articles)
+        titles |= {("split", a.id): text for a, text in zip(articles, headlines, strict=True)}
+    return [
+        Doubt(kind, round(chance, 2), story, titles["merge", story], other, titles[kind, other])
+        for kind, chance, story, other in found
+    ]
 
 
 def _members(db: Connection, rows: list[Stored]) -> tuple[Member, ...]:

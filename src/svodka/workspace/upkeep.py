@@ -89,8 +89,7 @@ def prune(database: Database, before: float, editions: bool, workers: Workers) -
             count += _delete_stories(db, list(batch))
         workers.tell("Pruning", min(begin + _PRUNED_AT_ONCE, len(stories)), len(stories))
     with database.writing() as db:
-        for table, article in (("marks", "article"), ("doubts", "one")):
-            db.execute(f"DELETE FROM {table} WHERE {article} NOT IN (SELECT number FROM articles)")
+        db.execute("DELETE FROM marks WHERE article NOT IN (SELECT number FROM articles)")
         if editions:
             db.execute(
                 "UPDATE editions SET digest = NULL WHERE time < ? AND number NOT IN"

@@ -1,0 +1,65 @@
+"""The workspace from the command line, and its verbs as functions. The news is fictional."""
+
+import json
+
+import pytest
+
+import svodka
+
+
+def rows(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def test_a_morning_from_the_command_line(cli, tmp_path):
+    (tmp_path / "news.csv").write_text(
+        "id,title,published\n1,Мост через Тишму открыли,05.10.2026 09:00\n", encoding="utf-8"
+    )
+    there = "--workspace", "press"
+    cli("init", *there, "--timezone", "Asia/Omsk", "--title", "Утро")
+    assert "New articles: 1" in cli("add", "news.csv", *there).stderr
+    (story,) = rows(cli("draft", *there))
+    cli("edit", "retitle", story["id"], "Мост открыт", *there)
+    assert "edition 1" in cli("digest", "--publish", "-o", "a.md", *there).stderr
+    assert "Мост открыт" in (tmp_path / "a.md").read_text(encoding="utf-8")
+    cli("digest", "--edition", "last", "-o", "b.md", *there)
+    assert (tmp_path / "a.md").read_bytes() == (tmp_path / "b.md").read_bytes()
+    (hit,) = rows(cli("search", "моста", *there))
+    assert (hit["id"], hit["published"]) == ("1", "2026-10-05T09:00:00+06:00")
+
+
+def test_other_commands_take_the_zone_of_the_workspace_they_run_in(cli, tmp_path):
+    svodka.init(tmp_path, timezone="+11:00")
+    (row,) = rows(cli("read", "-", stdin='{"title": "Мост", "published": "2026-10-05 09:00"}'))
+    assert row["published"] == "2026-10-05T09:00:00+11:00"
+
+
+def test_the_verbs_are_functions(tmp_path, monkeypatch, news):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(svodka.UsageError, match="give an INPUT"):
+        svodka.digest()
+    with pytest.raises(svodka.UsageError, match="svodka init"):
+        svodka.update()
+    svodka.init(title="Утро")
+    svodka.add(news["ru01"])
+    assert svodka.init(title="Иное").draft().title == svodka.draft().title == "Утро"
+    assert svodka.digest(publish=True).edition == svodka.editions()[0].number == 1
+    assert [row.id for row in svodka.search("склад")] == [row.id for row in svodka.export()]
+    assert svodka.prune("2026-12-01") == 1 and not svodka.export()
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        {"inputs": "Текст новости", "publish": True},
+        {"send": True},
+        {"edition": 1, "title": "Иное"},
+        {"edition": 2},
+        {"granularity": 0.2},
+    ],
+)
+def test_a_contradictory_call_publishes_nothing(workspace, call):
+    workspace.publish()
+    with pytest.raises(svodka.UsageError):
+        svodka.digest(workspace=workspace.folder, **call)
+    assert len(workspace.editions()) == 1

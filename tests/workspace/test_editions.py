@@ -1,0 +1,129 @@
+"""Editions that do not repeat. The news is fictional."""
+
+from dataclasses import replace
+
+import pytest
+
+import svodka
+
+FORMATS = (".docx", ".html", ".md", ".xlsx", ".json", ".atom")
+
+
+def told(story):
+    return " ".join(passage.text for passage in (*story.annotation, *story.text))
+
+
+def test_the_draft_is_what_came_since_the_last_edition(workspace, monday, tuesday, ids_in):
+    workspace.add(monday)
+    assert ids_in(workspace.digest()) == ids_in(workspace.publish()) == [a.id for a in monday]
+    workspace.add(tuesday)
+    second = workspace.publish()
+    assert second.edition == 2 and set(ids_in(second)) <= {a.id for a in tuesday}
+    assert len(ids_in(second)) + sum(second.left_out.values()) == len(tuesday)
+    empty = workspace.publish()
+    assert (empty.edition, ids_in(empty), empty.left_out) == (3, [], {})
+    assert [edition.number for edition in workspace.editions()] == [3, 2, 1]
+
+
+def test_a_continuing_story_shows_only_what_is_new(workspace, news):
+    first = news["ru01"]
+    workspace.add(first)
+    (before,) = workspace.publish().stories
+    added = "Прокуратура оценила ущерб от пожара в 70 млн рублей и начала проверку."
+    workspace.add(replace(first, id="next", url=None, text=f"{first.text}\n{added}"))
+    (story,) = workspace.digest().stories
+    assert story.continued and story.id == before.id and not before.continued
+    assert added in told(story) and "эвакуировали" not in told(story)
+    assert [article.id for article in story.articles] == ["next"]
+
+
+def test_a_story_with_nothing_new_is_left_out_and_counted_once(workspace, news, ids_in):
+    workspace.add(news["ru01"])
+    workspace.publish()
+    workspace.add([news["ru02"], news["ru56"]])
+    second = workspace.publish()
+    assert (ids_in(second), second.left_out) == (["ru56"], {"nothing_new": 1})
+    assert workspace.digest().left_out == {}
+
+
+def test_a_story_that_was_cut_for_length_can_still_be_told(workspace, news):
+    workspace.add([news["ru01"], news["ru05"], news["ru07"], news["ru08"]])
+    assert [a.id for s in workspace.publish(top=1).stories if not s.shown for a in s.articles] == [
+        "ru01"
+    ]
+    workspace.add(news["ru02"])
+    (story,) = workspace.digest().stories
+    assert not story.continued and "эвакуировали" in told(story)
+
+
+def test_since_covers_what_was_published_and_until_leaves_the_rest_due(workspace, news, ids_in):
+    workspace.add(news.values())
+    assert ids_in(workspace.publish(until="2026-10-05")) == sorted(news)[:33]
+    assert workspace.counts().due == 27
+    weekly = workspace.digest(since="2026-10-01")
+    assert ids_in(weekly) == sorted(news) and not any(s.continued for s in weekly.stories)
+
+
+def test_a_past_edition_is_written_again_byte_for_byte(workspace, monday, tuesday, story_of):
+    def outputs(name):
+        return [workspace.folder / f"{name}{suffix}" for suffix in FORMATS]
+
+    workspace.add(monday)
+    workspace.publish(outputs("then"))
+    workspace.add([*tuesday, replace(monday[0], title="Исправленный заголовок")])
+    workspace.retitle(story_of("ru05"), "Завод")
+    workspace.save_rubrics('[[rubric]]\nname = "Спорт"\nquery = "кубок"')
+    workspace.publish()
+    workspace.prune("2026-10-07")
+    workspace.edition(1, outputs("now"))
+    for then, now in zip(outputs("then"), outputs("now"), strict=True):
+        assert then.read_bytes() == now.read_bytes(), now.suffix
+
+
+def test_nothing_is_published_if_an_output_cannot_be_written(workspace, monday, tmp_path):
+    workspace.add(monday)
+
+    def take_the_folder_away(label, done, total):
+        if (tmp_path / "out").exists():
+            (tmp_path / "out").rmdir()
+
+    (tmp_path / "out").mkdir()
+    with pytest.raises(svodka.OutputError):
+        outputs = [tmp_path / "a.json", tmp_path / "out/b.md"]
+        workspace.publish(outputs, progress=take_the_folder_away)
+    assert not workspace.editions() and not list(tmp_path.glob("*.json"))
+    assert workspace.counts().due == len(monday)
+
+
+def test_a_draft_that_changed_unseen_is_not_published(workspace, monday, tuesday):
+    workspace.add(monday)
+    seen = workspace.draft().version
+    workspace.add(tuesday)
+    assert workspace.draft(refresh=False).stale
+    with pytest.raises(svodka.UsageError, match="has changed"):
+        workspace.publish(version=seen)
+    assert workspace.publish(version=workspace.draft().version).edition == 1
+
+
+def test_the_files_settings_shape_the_digest_and_the_calls_prevail(workspace, news, configure):
+    workspace.add(news.values())
+    assert len(workspace.draft().sections) >= 8
+    configure('top = 5\nblock = ["Лента края"]')
+    workspace.set_rubrics([{"name": "Спорт", "query": "кубок", "rubric": []}])
+    assert workspace.rubrics() == [{"name": "Спорт", "query": "кубок"}]
+    draft = workspace.draft()
+    assert [section.title for section in draft.sections] == ["Спорт", "Прочее"]
+    assert draft.total == 5 and draft.left_out["blocked"]
+    other = workspace.digest(title="Иное", block="Тишма-информ")
+    assert other.title == "Иное" and other.left_out["blocked"] > draft.left_out["blocked"]
+
+
+def test_faulty_or_overtaken_rubrics_are_not_saved(workspace):
+    opened = workspace.read_rubrics()
+    for text in ('[[rubric]]\nname = "А"\nquery = "(нефть"', '[[rubric]]\nname = "А"', "[["):
+        with pytest.raises(svodka.UsageError):
+            workspace.save_rubrics(text)
+    workspace.set_rubrics([{"name": "Газ", "any": ["газ"]}], previous=opened)
+    with pytest.raises(svodka.UsageError, match="has changed"):
+        workspace.save_rubrics("", previous=opened)
+    assert workspace.rubrics() == [{"name": "Газ", "any": ["газ"]}]

@@ -1,0 +1,170 @@
+"""Delivery, against a real SMTP server on the loopback interface. The news is fictional."""
+
+import asyncio
+import email
+import email.policy
+import os
+import ssl
+import subprocess
+import sys
+import threading
+
+import pytest
+import trustme
+from aiosmtpd.smtp import SMTP, AuthResult
+
+import svodka
+
+pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data", "ignore:Requiring AUTH")
+
+
+class Mailbox:
+    def __init__(self):
+        self.messages, self.logins, self.replies = [], [], {}
+        # Called after a message has been taken and before the client is told.
+        self.on_message = lambda: None
+
+    def log_in(self, server, session, envelope, mechanism, given):
+        self.logins.append((given.login.decode(), given.password.decode()))
+        return AuthResult(success=given.password == b"secret", handled=False)
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address not in self.replies:
+            envelope.rcpt_tos.append(address)
+        return self.replies.get(address, "250 OK")
+
+    async def handle_DATA(self, server, session, envelope):
+        self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.SMTP))
+        self.on_message()
+        return "250 OK"
+
+    @property
+    def recipients(self):
+        return [message["To"].addresses[0].username for message in self.messages]
+
+
+@pytest.fixture
+def post(workspace, configure, news, tmp_path, monkeypatch):
+    """Start a server, and name it in the workspace's settings."""
+    workspace.add(news["ru01"])
+    monkeypatch.setenv("SVODKA_SMTP_PASSWORD", "secret")
+    loop, servers = asyncio.new_event_loop(), []
+    thread = threading.Thread(target=loop.run_forever)
+    thread.start()
+
+    def start(security="none", *, offered=True, certified="127.0.0.1"):
+        mailbox, authority = Mailbox(), trustme.CA()
+        context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        authority.issue_cert(certified).configure_cert(context)
+        authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+        options = {"authenticator": mailbox.log_in, "auth_require_tls": False, "loop": loop}
+        if security == "starttls" and offered:
+            options["tls_context"] = context
+        opening = loop.create_server(
+            lambda: SMTP(mailbox, hostname="mail.test", **options),
+            "127.0.0.1",
+            0,
+            ssl=context if security == "tls" else None,
+        )
+        servers.append(asyncio.run_coroutine_threadsafe(opening, loop).result())
+        configure(
+            f'[mail]\nhost = "127.0.0.1"\nport = {servers[0].sockets[0].getsockname()[1]}\n'
+            f'security = "{security}"\nuser = "press"\nfrom = "Пресс-служба <press@firm.test>"\n'
+            'to = ["Директор <a@firm.test>", "b@firm.test; c@firm.test"]\nattach = ["DOCX"]'
+        )
+        return mailbox
+
+    async def stop():
+        for server in servers:
+            server.close()
+        tasks = asyncio.all_tasks() - {asyncio.current_task()}
+        await asyncio.gather(*(task for task in tasks if task.cancel()), return_exceptions=True)
+
+    yield start
+    asyncio.run_coroutine_threadsafe(stop(), loop).result()
+    loop.call_soon_threadsafe(loop.stop)
+    thread.join()
+    loop.close()
+
+
+@pytest.mark.parametrize("security", ["none", "starttls", "tls"])
+def test_an_edition_reaches_each_recipient_once(workspace, post, tmp_path, security):
+    mailbox = post(security)
+    workspace.publish(tmp_path / "today.docx", send=True, title="Сводка\r\nBcc: x@firm.test")
+    assert not workspace.send()
+    assert mailbox.recipients == ["a", "b", "c"] and mailbox.logins == [("press", "secret")]
+    message = mailbox.messages[0]
+    assert message["Subject"] == "Сводка Bcc: x@firm.test, 07.10.2026" and not message["Bcc"]
+    assert "склад мебели" in message.get_body(["html"]).get_content()
+    (attachment,) = message.iter_attachments()
+    assert attachment.get_content() == (tmp_path / "today.docx").read_bytes()
+    assert len(workspace.editions()[0].sent_to) == len(workspace.send(again=True)) == 3
+
+
+@pytest.mark.parametrize(
+    ("security", "fault"),
+    [
+        ("starttls", {"offered": False}),
+        ("starttls", {"certified": "other.test"}),
+        ("tls", {"certified": "other.test"}),
+    ],
+)
+def test_the_password_goes_only_to_a_verified_server(workspace, post, security, fault):
+    mailbox = post(security, **fault)
+    with pytest.raises(svodka.OutputError, match=r"STARTTLS|certificate"):
+        workspace.publish(send=True)
+    assert not mailbox.logins and not mailbox.messages
+
+
+def test_after_a_failure_the_same_command_sends_the_same_edition(workspace, post, monkeypatch):
+    mailbox = post()
+    monkeypatch.setenv("SVODKA_SMTP_PASSWORD", "wrong")
+    with pytest.raises(svodka.OutputError, match="535"):
+        workspace.publish(send=True)
+    monkeypatch.setenv("SVODKA_SMTP_PASSWORD", "secret")
+    assert workspace.publish(send=True).edition == 1
+    assert mailbox.recipients == ["a", "b", "c"]
+
+
+def test_a_deferred_recipient_is_tried_again_and_a_refused_one_is_not(workspace, post, news):
+    mailbox = post()
+    mailbox.replies = {"a@firm.test": "550 no such user", "b@firm.test": "451 later"}
+    with pytest.raises(svodka.OutputError, match=r"a@firm\.test: 550 no such user"):
+        workspace.publish(send=True)
+    assert workspace.editions()[0].unsent_to == ("a@firm.test", "b@firm.test")
+    mailbox.replies = {}
+    workspace.add(news["ru56"])
+    workspace.publish(send=True)
+    assert mailbox.recipients == ["c", "b", "a", "b", "c"]
+
+
+def test_a_kill_before_the_servers_answer_repeats_only_that_message(workspace, post):
+    mailbox = post()
+    command = [sys.executable, "-m", "svodka", "digest", "--publish", "--send"]
+    process = subprocess.Popen(command, cwd=workspace.folder, env=os.environ)
+    mailbox.on_message = lambda: len(mailbox.messages) == 2 and (process.kill(), process.wait())
+    assert process.wait(60) != 0
+    document = workspace.publish(send=True)
+    assert document.edition == 1 and "cut short" in str(document.report)
+    assert mailbox.recipients == ["a", "b", "b", "c"]
+    assert len({message["Message-ID"] for message in mailbox.messages}) == 3
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ('host = "mail.test"\nsecurity = "none"\nuser = "a@b.test"\nto = "c@b.test"', "in clear"),
+        ('host = "mail.test"\nuser = "a@b.test"\nto = "c@b.test"', "SVODKA_SMTP_PASSWORD"),
+        ('host = "mail.test"\nfrom = "a@b.test"\nto = "директор"', "not a mail address"),
+        ('host = "mail.test"\npassword = "x"', "unknown key"),
+        ("", "needs host, from and to"),
+    ],
+)
+def test_faulty_settings_publish_nothing(workspace, configure, monkeypatch, lines, message):
+    monkeypatch.delenv("SVODKA_SMTP_PASSWORD", raising=False)
+    monkeypatch.setattr("socket.create_connection", lambda *_, **__: pytest.fail("it connected"))
+    configure(f"[mail]\n{lines}")
+    with pytest.raises(svodka.UsageError, match=message):
+        workspace.publish(send=True)
+    assert not workspace.editions()

@@ -1,0 +1,154 @@
+"""Sources and their health, against loopback servers with fictional news."""
+
+from dataclasses import replace
+from datetime import timedelta
+from email.utils import format_datetime
+
+import pytest
+from loopback import Reply, article_page, item, rss
+
+import svodka
+
+
+def feed(site, *articles):
+    return rss(
+        *(
+            item(a.title, site.url(f"/{a.id}"), text=a.text, published=format_datetime(a.published))
+            for a in articles
+        )
+    )
+
+
+def titles(digest):
+    return sorted(article.title for story in digest.stories for article in story.articles)
+
+
+def test_a_feed_is_added_once_and_polled_for_what_is_new(workspace, serve, news):
+    site = serve()
+    site.routes["/rss"] = feed(site, news["ru01"], news["ru05"])
+    first = workspace.add(site.url("/rss"))
+    assert (first.new, first.sources_added) == (2, 1)
+    assert workspace.add(site.url("/rss/")).sources_added == 0
+    site.routes["/rss"] = feed(site, news["ru05"], news["ru09"])
+    assert (workspace.update().new, workspace.update().new) == (1, 0)
+    (health,) = workspace.sources()
+    assert (health.title, health.status, health.articles_a_day) == ("Вестник Заречья", "ok", 3)
+
+
+def test_a_source_that_is_down_is_reported_and_listed_in_the_digest(workspace, serve, news):
+    site = serve({"/down?token=secret": Reply(status=404)})
+    site.routes["/rss"] = feed(site, news["ru01"])
+    added = workspace.add([site.url("/down?token=secret"), site.url("/rss")])
+    ((label, cause),) = added.report.failed_sources
+    assert added.new == 1 and "404" in cause and "secret" not in label
+    assert (
+        workspace.digest().failed_sources == workspace.draft().failed_sources == ((label, cause),)
+    )
+
+    site.routes["/down?token=secret"] = feed(site, news["ru05"])
+    assert workspace.update().new == 1
+    assert workspace.digest().failed_sources == ()
+    assert (workspace.sources()[0].status, workspace.sources()[0].last_error) == ("ok", cause)
+    workspace.remove(label)
+    assert [health.url for health in workspace.sources()] == [site.url("/rss")]
+
+
+def test_overflowed_and_stale_feeds_are_reported(workspace, serve, news, clock):
+    site, articles = serve(), list(news.values())
+    site.routes["/rss"] = feed(site, *articles[:12])
+    workspace.add(site.url("/rss"))
+    site.routes["/rss"] = feed(site, *articles[40:52])
+    assert "overflowed" in str(workspace.update().report)
+    assert workspace.sources()[0].status == "overflowed"
+    clock.now += timedelta(days=30)
+    assert "stale" in str(workspace.update().report)
+    assert (workspace.sources()[0].status, workspace.sources()[0].articles_a_day) == ("stale", 0)
+
+
+def test_an_edited_article_is_updated_and_found_by_its_new_words(workspace, serve, news):
+    site, article = serve(), news["ru45"]
+    site.routes["/rss"] = feed(site, article)
+    workspace.add(site.url("/rss"))
+    (before,) = workspace.export()
+    site.routes["/rss"] = feed(site, replace(article, id="slug", title="Открыта амбулатория"))
+    update = workspace.update()
+    (after,) = workspace.export()
+    assert (update.new, update.revised) == (0, 1)
+    assert (after.id, after.extra["story"]) == (before.id, before.extra["story"])
+    assert [hit.id for hit in workspace.search("амбулатории")] == [before.id]
+    assert titles(workspace.digest()) == ["Открыта амбулатория"]
+
+
+def test_a_late_find_is_drafted_and_one_of_years_ago_is_only_archived(workspace, serve, news):
+    site, late = serve(), news["ru19"]
+    old = replace(news["ru17"], published=news["ru17"].published.replace(year=2020))
+    site.routes["/rss"] = feed(site, news["ru56"])
+    workspace.add(site.url("/rss"))
+    workspace.publish()
+    site.routes["/rss"] = feed(site, news["ru56"], late, old)
+    update = workspace.update()
+    assert (update.new, update.archived) == (2, 1)
+    assert titles(workspace.digest()) == [late.title]
+    assert [hit.article.title for hit in workspace.search("зерно")] == [old.title]
+
+
+def test_a_page_published_in_2020_and_modified_today_is_not_drafted(workspace, serve, news):
+    workspace.add(news["ru56"])
+    old = news["ru17"]
+    site = serve({"/old": article_page(old.title, old.text.split("\n"), "2020-09-01T10:00:00Z")})
+    site.routes["/sitemap.xml"] = (
+        '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">'
+        f"<url><loc>{site.url('/old')}</loc><lastmod>2026-10-07</lastmod></url></urlset>"
+    )
+    workspace.add(site.url("/sitemap.xml"))
+    assert "/old" in site.paths
+    assert titles(workspace.digest()) == [news["ru56"].title]
+
+
+def test_nothing_is_too_old_after_a_long_pause_in_updates(workspace, serve, news, clock):
+    site = serve()
+    site.routes["/rss"] = feed(site, news["ru01"])
+    workspace.add(site.url("/rss"))
+    clock.now += timedelta(days=60)
+    site.routes["/rss"] = feed(site, news["ru56"], replace(news["ru57"], published=clock.now))
+    update = workspace.update()
+    assert (update.new, update.archived) == (2, 0)
+
+
+def test_one_article_is_stored_and_does_not_become_a_source(workspace, serve, news):
+    article = news["ru05"]
+    site = serve({"/news/2026/zavod": article_page(article.title, article.text.split("\n"))})
+    added = workspace.add(site.url("/news/2026/zavod"))
+    assert (added.new, added.sources_added, len(workspace.sources())) == (1, 0, 0)
+
+
+@pytest.mark.parametrize("online", [False, True])
+def test_a_list_of_feeds_is_imported(workspace, serve, news, tmp_path, online):
+    site = serve()
+    site.routes |= {"/a": feed(site, news["ru01"]), "/b": feed(site, news["ru05"])}
+    outlines = "".join(f'<outline text="{n}" xmlUrl="{site.url("/" + n)}"/>' for n in "ab")
+    site.routes["/list"] = f"<opml><body>{outlines}</body></opml>"
+    (tmp_path / "list.opml").write_text(site.routes["/list"])
+    added = workspace.add(site.url("/list") if online else tmp_path / "list.opml")
+    assert (added.new, added.sources_added) == (2, 2)
+    assert [health.title for health in workspace.sources()] == ["a", "b"]
+    assert [source.via for source in workspace.config.sources] == [
+        (online and site.url("/list")) or None
+    ] * 2
+
+
+def test_the_settings_keep_their_comments_and_typed_sources(workspace, serve, configure):
+    site = serve({"*": rss()})
+    configure(f'# Моя заметка\nsource = ["{site.url("/a")}"]')
+    workspace.add([site.url("/b"), site.url("/c")])
+    workspace.remove(site.url("/b"))
+    assert [health.url for health in workspace.sources()] == [site.url("/a"), site.url("/c")]
+    assert "# Моя заметка" in (workspace.folder / "svodka.toml").read_text(encoding="utf-8")
+
+
+def test_what_is_no_address_is_refused_and_not_stored(workspace):
+    with pytest.raises(svodka.UsageError, match="not an http"):
+        workspace.add_sources(["ftp://outlet.example/rss"], poll=False)
+    with pytest.raises(svodka.UsageError, match="is not a source"):
+        workspace.remove("https://outlet.example/")
+    assert not workspace.sources()
