@@ -1,0 +1,74 @@
+"""The editor as an ASGI application."""
+
+import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import timedelta
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+import svodka
+from svodka.api.workspace import Workspace
+from svodka.errors import InputError, SvodkaError, UsageError
+from svodka.query import QueryError
+from svodka.web.access import Access
+from svodka.web.guard import Guard
+from svodka.web.jobs import Jobs
+from svodka.web.routes import archive, collection, documents, draft, edits, rubrics
+from svodka.web.work import updating
+from svodka.workspace.errors import NotFound, Outdated
+
+STATIC = Path(__file__).parent / "static"
+
+_STATUSES = {NotFound: 404, Outdated: 409, UsageError: 400, InputError: 400, SvodkaError: 500}
+
+
+def create_app(
+    workspace: Workspace, access: Access | None = None, every: timedelta | None = None
+) -> FastAPI:
+    """With `every`, the workspace is updated at the start and then at that interval."""
+    jobs = Jobs(updating(workspace), every)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        jobs.start()
+        yield
+        jobs.stop()
+
+    # FastAPI's own pages for the description would load scripts from another host.
+    app = FastAPI(
+        title="Svodka", version=svodka.__version__, lifespan=lifespan, docs_url=None, redoc_url=None
+    )
+    app.state.workspace, app.state.jobs = workspace, jobs
+    app.add_middleware(Guard, access=access or Access())
+    app.exception_handler(SvodkaError)(_explain)
+    app.exception_handler(RequestValidationError)(_explain_request)
+    for routes in (draft, edits, rubrics, collection, archive, documents):
+        app.include_router(routes.router, prefix="/api")
+
+    @app.get("/", include_in_schema=False)
+    def page() -> FileResponse:
+        return FileResponse(STATIC / "index.html")
+
+    # The Windows registry may call scripts plain text, which a browser will not run as modules.
+    mimetypes.add_type("text/javascript", ".js")
+    app.mount("/static", StaticFiles(directory=STATIC))
+    return app
+
+
+async def _explain(_: Request, error: SvodkaError) -> JSONResponse:
+    status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
+    body: dict[str, object] = {"detail": str(error)}
+    if isinstance(mistake := error.__cause__ or error, QueryError):
+        body |= {"position": mistake.position, "problem": mistake.problem, "hint": mistake.hint}
+    return JSONResponse(body, status)
+
+
+async def _explain_request(_: Request, error: RequestValidationError) -> JSONResponse:
+    """As FastAPI does, but without the input, which may be huge or not fit for JSON."""
+    faults = [{key: fault[key] for key in ("loc", "msg", "type")} for fault in error.errors()]
+    return JSONResponse({"detail": faults}, 422)

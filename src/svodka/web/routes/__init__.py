@@ -1,0 +1,20 @@
+"""The JSON API, a module for each area. A route's docstring is its entry in /openapi.json."""
+
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from svodka.api.workspace import Workspace
+from svodka.web.jobs import Jobs
+
+
+async def _workspace(request: Request) -> Workspace:
+    return request.app.state.workspace
+
+
+async def _jobs(request: Request) -> Jobs:
+    return request.app.state.jobs
+
+
+TheWorkspace = Annotated[Workspace, Depends(_workspace)]
+TheJobs = Annotated[Jobs, Depends(_jobs)]

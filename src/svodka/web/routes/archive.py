@@ -1,0 +1,53 @@
+"""Searching the archive, and the editions."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Body, Query
+
+from svodka.web.routes import TheWorkspace
+from svodka.web.views import Found
+from svodka.workspace.views import Edition
+
+router = APIRouter(tags=["Archive"])
+
+
+@router.get("/search")
+def search(
+    workspace: TheWorkspace,
+    query: str,
+    since: str | None = None,
+    until: str | None = None,
+    limit: Annotated[int, Query(ge=0, le=1000)] = 20,
+    cursor: Annotated[str | None, Query(pattern="^[0-9]{1,15}$")] = None,
+    exact: bool = False,
+) -> Found:
+    """Matching articles, the latest first. `exact` reads every candidate, to count precisely."""
+    page = workspace.search_page(
+        query, since=since, until=until, limit=limit, cursor=cursor, exact=exact
+    )
+    return Found.of(page)
+
+
+@router.get("/editions")
+def editions(workspace: TheWorkspace) -> list[Edition]:
+    """The latest first."""
+    return list(workspace.editions())
+
+
+@router.post("/editions")
+def publish(
+    workspace: TheWorkspace, version: Annotated[str | None, Body(embed=True)] = None
+) -> Edition:
+    """Publish the draft. Given the draft's `version`, answers 409 if news has come in since."""
+    return _edition(workspace, workspace.publish(version=version).edition)
+
+
+@router.post("/editions/{number}/send")
+def send(workspace: TheWorkspace, number: int) -> Edition:
+    """Mail an edition to the recipients in svodka.toml who have not had it."""
+    workspace.send(number)
+    return _edition(workspace, number)
+
+
+def _edition(workspace: TheWorkspace, number: int | None) -> Edition:
+    return next(edition for edition in workspace.editions() if edition.number == number)

@@ -1,0 +1,111 @@
+"""Making and undoing the analyst's edits."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Body
+from pydantic import BaseModel, ConfigDict
+
+from svodka.api.workspace import Workspace
+from svodka.web.routes import TheWorkspace
+from svodka.workspace.views import Edit
+
+router = APIRouter(tags=["Edits"])
+
+
+class _Request(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+    story: str
+
+
+class Hide(_Request):
+    kind: Literal["hide"]
+    hidden: bool = True
+
+    def make(self, workspace: Workspace) -> Edit:
+        return workspace.hide(self.story, self.hidden)
+
+
+class Pin(_Request):
+    kind: Literal["pin"]
+    pinned: bool = True
+
+    def make(self, workspace: Workspace) -> Edit:
+        return workspace.pin(self.story, self.pinned)
+
+
+class Reword(_Request):
+    """A null text gives the automatic one back."""
+
+    kind: Literal["retitle", "annotate"]
+    text: str | None
+
+    def make(self, workspace: Workspace) -> Edit:
+        reword = workspace.retitle if self.kind == "retitle" else workspace.annotate
+        return reword(self.story, self.text)
+
+
+class Move(_Request):
+    kind: Literal["move"]
+    section: str
+
+    def make(self, workspace: Workspace) -> Edit:
+        return workspace.move(self.story, self.section)
+
+
+class Reorder(_Request):
+    """Give one neighbour. If it is in another section, this is also a move."""
+
+    kind: Literal["reorder"]
+    before: str | None = None
+    after: str | None = None
+
+    def make(self, workspace: Workspace) -> Edit:
+        return workspace.reorder(self.story, before=self.before, after=self.after)
+
+
+class Merge(_Request):
+    kind: Literal["merge"]
+    others: list[str]
+
+    def make(self, workspace: Workspace) -> Edit:
+        return workspace.merge(self.story, *self.others)
+
+
+class Split(_Request):
+    """The articles and their reprints become a new story, which the answer names."""
+
+    kind: Literal["split"]
+    articles: list[str]
+
+    def make(self, workspace: Workspace) -> Edit:
+        return workspace.split(self.story, self.articles)
+
+
+class Confirm(_Request):
+    """The story is grouped rightly, which settles the doubts about it."""
+
+    kind: Literal["confirm"]
+
+    def make(self, workspace: Workspace) -> Edit:
+        return workspace.confirm(self.story)
+
+
+AnyEdit = Hide | Pin | Reword | Move | Reorder | Merge | Split | Confirm
+
+
+@router.get("/edits")
+def edits(workspace: TheWorkspace) -> list[Edit]:
+    """The edits since the last edition, the latest first."""
+    return list(workspace.edits())
+
+
+@router.post("/edits")
+def edit(workspace: TheWorkspace, request: Annotated[AnyEdit, Body(discriminator="kind")]) -> Edit:
+    """Each edit is one fact about one story, so several editors never overwrite each other."""
+    return request.make(workspace)
+
+
+@router.delete("/edits/{number}")
+def undo(workspace: TheWorkspace, number: int) -> Edit:
+    """Take back this edit, and leave later ones standing."""
+    return workspace.undo(number)

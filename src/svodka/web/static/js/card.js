@@ -1,0 +1,61 @@
+// How a story and a found article look in a list.
+
+import { h, joined, marked, outward } from "./dom.js";
+import { icon } from "./icons.js";
+import { address, openStory, route } from "./route.js";
+import { moment, t } from "./words.js";
+
+const OUTLETS_NAMED = 3;
+
+export function storyLink(story, ...children) {
+  const onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    openStory(story);
+  };
+  return h("a", { href: address({ ...route(), story }), draggable: "false", onclick }, children);
+}
+
+export function byline(story) {
+  const [first, ...others] = story.outlet_names.slice(0, OUTLETS_NAMED);
+  const tags = [
+    story.top && t("top"),
+    story.continued && t("continued"),
+    story.hidden && t("isHidden"),
+  ];
+  return h(
+    "p.byline",
+    {},
+    tags.filter(Boolean).map((tag) => h("span.tag", {}, tag)),
+    joined([
+      story.outlets > 1 && h("b", {}, t("outlets", story.outlets)),
+      first && joined([outward(story.url, first), ...others], ", "),
+      moment(story.published),
+      story.articles > story.outlets && t("articles", story.articles),
+      story.reprints > 0 && t("reprints", story.reprints),
+      story.edited.some((kind) => kind === "retitle" || kind === "annotate") && t("edited"),
+    ]),
+  );
+}
+
+export function summary(story) {
+  return [
+    h("h3", {}, story.pinned && icon("pin"), storyLink(story.id, story.title)),
+    h("p.annotation", {}, marked(story.annotation, story.highlights)),
+    byline(story),
+  ];
+}
+
+export function origin({ source, url, published }) {
+  return joined([source && outward(url, source), moment(published)]);
+}
+
+export function hit(found) {
+  return h(
+    "li",
+    {},
+    h("h3", {}, storyLink(found.story, marked(found.headline, found.headline_highlights))),
+    h("p.annotation", {}, marked(found.snippet, found.snippet_highlights)),
+    h("p.byline", {}, origin(found.origin)),
+  );
+}

@@ -1,0 +1,141 @@
+// The analyst's edits of stories, and their undoing.
+
+import { get, send } from "./api.js";
+import { fill, h } from "./dom.js";
+import { openStory, route } from "./route.js";
+import { inTurn, reload, state } from "./state.js";
+import { button, choose, complain, dialog, field, form, toast } from "./widgets.js";
+import { t } from "./words.js";
+
+// A tab undoes its own edits only, and remembers them over a reload.
+let done = JSON.parse(sessionStorage.getItem("edits")) ?? [];
+const remember = () => sessionStorage.setItem("edits", JSON.stringify(done));
+
+const markOf = ({ number, time }) => `${number} ${time}`;
+
+export const canUndo = () => done.length > 0;
+
+/** `request` may be a function, if it depends on the edits before it. Null tells of failure. */
+export function edit(request, message, fail = complain) {
+  return inTurn(async () => {
+    const body = typeof request === "function" ? request() : request;
+    if (!body) return null;
+    const made = await send("POST", "edits", body);
+    done.push(markOf(made));
+    remember();
+    await reload();
+    toast(message, { action: button(t("undo"), undo, { kind: ".quiet", key: "U" }) });
+    return made;
+  }).catch((error) => {
+    fail(error);
+    return null;
+  });
+}
+
+export function undo() {
+  inTurn(async () => {
+    // What has since been published, or undone elsewhere, is passed over.
+    const own = (await get("edits")).filter((each) => done.includes(markOf(each)));
+    if (own.length) await send("DELETE", `edits/${own[0].number}`);
+    done = own.slice(1).map(markOf);
+    remember();
+    await reload();
+    toast(t(own.length ? "undone" : "nothingToUndo"));
+  }).catch(complain);
+}
+
+export function toggleHidden({ id, hidden }) {
+  return edit({ kind: "hide", story: id, hidden: !hidden }, t(hidden ? "didUnhide" : "didHide"));
+}
+
+export function togglePinned({ id, pinned }) {
+  return edit({ kind: "pin", story: id, pinned: !pinned }, t(pinned ? "didUnpin" : "didPin"));
+}
+
+export function move({ id }, section) {
+  return edit({ kind: "move", story: id, section }, t("didMove", section));
+}
+
+export function chooseRubric(story) {
+  const choices = state.draft.sections.map(({ name, title, level }) => ({
+    label: title,
+    level,
+    pick: () => move(story, name),
+  }));
+  choose(t("move"), choices, { filter: t("findRubric") });
+}
+
+export async function merge([story, ...others]) {
+  const made = await edit({ kind: "merge", story, others }, t("didMerge"));
+  if (made && route().story) openStory(made.story);
+  return made;
+}
+
+export function split({ id }, articles) {
+  return edit({ kind: "split", story: id, articles }, t("didSplit"));
+}
+
+export function retitle(story) {
+  const input = h("textarea", { rows: 2, required: true }, story.title);
+  rewrite(story, "retitle", input);
+}
+
+export function annotate(story) {
+  const input = h("textarea", { rows: 8, required: true }, story.annotation);
+  rewrite(story, "annotate", input);
+}
+
+/** The dialog stays open if the edit fails, so that nothing typed is lost. */
+function rewrite(story, kind, input) {
+  const isTitle = kind === "retitle";
+  const notice = h("p.notice.bad", { role: "alert" });
+  const fail = (error) => fill(notice, error.message);
+  const save = async (text) => {
+    const unchanged = text === input.defaultValue;
+    if (unchanged || (await edit({ kind, story: story.id, text }, t("saved"), fail))) element.close();
+  };
+  input.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !(isTitle || event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    input.form.requestSubmit();
+  });
+  const footer = h(
+    "footer.row",
+    {},
+    story.edited.includes(kind) && button(t("restoreAutomatic"), () => save(null), { kind: ".quiet" }),
+    button(t("cancel"), () => element.close()),
+    button(t("save"), null, { kind: ".primary", type: "submit", key: isTitle ? "Enter" : "Ctrl+Enter" }),
+  );
+  const label = t(isTitle ? "title" : "annotation");
+  const element = dialog(t(kind), form("form.stack", () => save(input.value.trim()), field(label, input), notice, footer));
+  input.focus();
+  input.setSelectionRange(input.value.length, input.value.length);
+}
+
+/** The keys that edit whichever story `current` gives. */
+export function editingKeys(current) {
+  const onCurrent = (action) => () => current() && action(current());
+  return {
+    a: onCurrent(annotate),
+    h: onCurrent(toggleHidden),
+    p: onCurrent(togglePinned),
+    r: onCurrent(chooseRubric),
+    t: onCurrent(retitle),
+    v: onCurrent(({ url }) => url && open(url, "_blank", "noopener,noreferrer")),
+  };
+}
+
+export function editingTools(story, ...more) {
+  const tool = (label, action, sign, key, attributes) =>
+    button(t(label), () => action(story), { sign, key, kind: ".bare", ...attributes });
+  return h(
+    "div.tools",
+    {},
+    tool("pin", togglePinned, "pin", "P", { "aria-pressed": String(story.pinned) }),
+    tool("retitle", retitle, "retitle", "T"),
+    tool("annotate", annotate, "annotate", "A"),
+    tool("move", chooseRubric, "move", "R"),
+    more,
+    story.hidden ? tool("unhide", toggleHidden, "show", "H") : tool("hide", toggleHidden, "hide", "H"),
+  );
+}

@@ -1,0 +1,52 @@
+// Long work on the server: starting it, and telling how it ended.
+
+import { get, send } from "./api.js";
+import { h } from "./dom.js";
+import { poll } from "./state.js";
+import { button, complain, dialog, toast } from "./widgets.js";
+import { t, translated } from "./words.js";
+
+const LOOK_MS = 300;
+
+/** Resolves when the job has ended, to whether it succeeded. */
+async function run(path, body) {
+  try {
+    let job = await send("POST", `${path}?wait=false`, body);
+    poll();
+    while (!job.finished) {
+      await new Promise((resolve) => setTimeout(resolve, LOOK_MS));
+      job = await get(`jobs/${job.id}`);
+    }
+    await poll();
+    if (job.error) throw new Error(translated(job.error));
+    tellOutcome(job.outcome);
+    return true;
+  } catch (error) {
+    complain(error);
+    return false;
+  }
+}
+
+function tellOutcome({ articles, failed_sources, notes }) {
+  const troubles = [...failed_sources.map(([source, cause]) => `${source}: ${translated(cause)}`), ...notes];
+  const details = () => dialog(t("details"), h("ul.entries", {}, troubles.map((line) => h("li", {}, line))));
+  const message = [
+    articles ? t("newArticles", articles) : t("noNewArticles"),
+    failed_sources.length > 0 && t("failedSources", failed_sources.length),
+  ];
+  toast(message.filter(Boolean).join(" "), {
+    action: troubles.length > 0 && button(t("details"), details, { kind: ".quiet" }),
+    error: troubles.length > 0 && !articles,
+  });
+}
+
+export const update = () => run("update");
+
+export const addAddresses = (addresses) => run("sources", { addresses });
+
+export function addFiles(files) {
+  const body = new FormData();
+  for (const file of files) body.append("files", file);
+  toast(t("uploading"));
+  return run("files", body);
+}

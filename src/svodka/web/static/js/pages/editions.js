@@ -1,0 +1,53 @@
+// Past editions, and the analyst's edits as labels.
+
+import { download, get, send } from "../api.js";
+import { chooseFormat, readingAddress, save } from "../documents.js";
+import { h, joined, refill } from "../dom.js";
+import { state } from "../state.js";
+import { button, complain, confirmed, emptyState, heading } from "../widgets.js";
+import { moment, t } from "../words.js";
+
+export function editionsPage() {
+  const list = h("div");
+  async function refresh() {
+    const editions = await get("editions");
+    const none = () => emptyState("editions", t("noEditions"), t("noEditionsText"));
+    refill(list, editions.length ? h("ol.entries", {}, editions.map((edition) => entry(edition, refresh))) : none());
+  }
+  const saveLabels = () => download("labels.jsonl").catch(complain);
+  const labels = h(
+    "section.panel.row",
+    {},
+    h("div.grow", {}, h("h2", {}, t("labels")), h("p.muted", {}, t("labelsText"))),
+    button(t("saveLabels"), saveLabels, { sign: "download" }),
+  );
+  return { element: h("div.sheet", {}, heading(t("editions")), h("div.stack", {}, list, labels)), refresh };
+}
+
+function entry({ number, published, stories, articles, sent_to, unsent_to, pruned }, refresh) {
+  const path = `editions/${number}`;
+  const mail = async () => {
+    if (!(await confirmed(t("mailQuestion", number), t("mailText"), t("mail")))) return;
+    await send("POST", `${path}/send`).catch(complain);
+    await refresh().catch(complain);
+  };
+  const facts = [
+    moment(published),
+    t("stories", stories),
+    t("articles", articles),
+    sent_to.length > 0 && t("sentTo", sent_to.join(", ")),
+    unsent_to.length > 0 && h("span.bad", {}, t("unsentTo", unsent_to.join(", "))),
+    pruned && t("pruned"),
+  ];
+  const title = h("a", { href: !pruned && readingAddress(path), target: "_blank" }, t("edition", number));
+  return h(
+    "li.row",
+    {},
+    h("div.grow", {}, h("h3", {}, title), h("p.byline", {}, joined(facts))),
+    !pruned && [
+      state.status.can_mail && button(t("mail"), mail, { sign: "publish" }),
+      button("Word", () => save(path, "docx"), { sign: "download" }),
+      button(t("otherFormats"), () => chooseFormat(path), { kind: ".quiet" }),
+    ],
+  );
+}
