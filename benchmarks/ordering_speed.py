@@ -17,9 +17,13 @@ with tempfile.TemporaryDirectory() as folder:
     with gzip.open(path, "wt", encoding="utf-8") as file:
         for row in load(given.data / "bulk/en_reuters.jsonl.gz")[: given.texts]:
             print(json.dumps(row), file=file)
-    costs = race(
-        {"Svodka": [*SVODKA, "order", path], "SciPy": peer("scipy_order", path)}, given.runs
-    )
+    commands = {
+        "Svodka": [*SVODKA, "order", path],
+        # How long leaf ordering takes depends on the tree's shape, and so on the vectors.
+        "SciPy, stems without stop words": peer("scipy_order", path, "--stems"),
+        "SciPy, all words as written": peer("scipy_order", path),
+    }
+    costs = race(commands, given.runs)
 
 print_table(
     [f"{given.texts:,} texts", "seconds", "MiB", "time against Svodka's"],

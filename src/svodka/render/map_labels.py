@@ -70,8 +70,10 @@ def _candidates(layout: MapLayout) -> Iterator[Label]:
         yield Label("theme", number, _lines(phrase, 16), place, 0)
     circles = [(number, circle) for number, island in islands for circle in island.circles]
     for number, circle in sorted(circles, key=lambda pair: -pair[1].articles)[:_MOST_HEADLINES]:
-        foot = circle.centre + 1j * circle.radius
-        yield Label("story", number, _lines(circle.story.title, 17, 3), foot, 0.55)
+        # Away from the island's middle there is more room.
+        side = 1 if circle.centre.imag >= layout.islands[number].centre.imag else -1
+        edge = circle.centre + 1j * side * circle.radius
+        yield Label("story", number, _lines(circle.story.title, 16, 3), edge, 0.55 * side)
 
 
 def _lines(text: str, width: int, most: int = 2) -> list[str]:

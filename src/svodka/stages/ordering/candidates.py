@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from svodka.arrays import Bools, Hashes, Ints, hash_ranges, range_sums, ranges
-from svodka.stages.ordering.word_lists import listed
-from svodka.text import Corpus, Form, Lang, Token
+from svodka.text import Corpus, Form, Lang, Token, Vocabulary
+from svodka.text.wordlists import word_hashes
 
 # The title and about two sentences.
 _OPENING_TOKENS = 50
@@ -41,6 +41,14 @@ def opening_tokens(corpus: Corpus, articles: Ints, count: int) -> tuple[Ints, In
     return ranges(firsts, ends), np.repeat(np.arange(len(articles)), ends - firsts)
 
 
+def listed(vocabulary: Vocabulary, forms: Ints, name: str) -> Bools:
+    """Which forms are in a list of `text/lists/key_phrases`, as written or by their lemma."""
+    words = np.sort(word_hashes(f"key_phrases/{name}"))
+    lemmas = vocabulary.lemma_hashes[vocabulary.lemma_of_form[forms]]
+    hashes = np.stack([vocabulary.form_hashes[forms], lemmas])
+    return (words.take(words.searchsorted(hashes), mode="clip") == hashes).any(axis=0)
+
+
 def find_mentions(corpus: Corpus, articles: Ints) -> Mentions:
     tokens, holders = opening_tokens(corpus, articles, _OPENING_TOKENS)
     words = _Words(corpus, tokens, corpus.languages[articles][holders] == Lang.RUSSIAN)
@@ -57,22 +65,18 @@ def find_mentions(corpus: Corpus, articles: Ints) -> Mentions:
         begins = begins[goes_on]
         shapes = shapes[goes_on] * 4 + words.kinds[begins + length]
     begins, lasts = np.concatenate(found, axis=1)
-    is_name = words.name[begins] & (
-        range_sums(words.inside_name, begins, lasts + 1) == lasts - begins
-    )
+    tails = range_sums(words.inside_name, begins, lasts + 1)
+    is_name = words.name[begins] & (tails == lasts - begins)
+    whole_name = words.apart[begins] | (tails > 0)
+    first_sentences = corpus.article_sentences[articles][holders[begins]]
     return Mentions(
-        tokens[begins],
-        tokens[lasts] + 1,
-        hash_ranges(corpus.terms[tokens] + 1, begins, lasts + 1),
-        holders[begins],
-        corpus.token_sentences[tokens[begins]]
-        == corpus.article_sentences[articles][holders[begins]],
-        np.where(
-            is_name,
-            words.apart[begins] | (lasts > begins),
-            words.opens[begins] & words.closes[lasts],
-        ),
-        is_name,
+        begins=tokens[begins],
+        ends=tokens[lasts] + 1,
+        phrases=hash_ranges(corpus.terms[tokens] + 1, begins, lasts + 1),
+        holders=holders[begins],
+        in_headline=corpus.token_sentences[tokens[begins]] == first_sentences,
+        whole=np.where(is_name, whole_name, words.opens[begins] & words.closes[lasts]),
+        is_name=is_name,
     )
 
 

@@ -5,8 +5,7 @@ from scipy.sparse import csr_array
 
 from svodka.arrays import Bools, Floats, Ints, owners, ranges, starts_of
 from svodka.similarity.vectors import count_matrix, tfidf_vectors
-from svodka.stages.ordering.candidates import find_mentions, opening_tokens
-from svodka.stages.ordering.word_lists import listed
+from svodka.stages.ordering.candidates import find_mentions, listed, opening_tokens
 from svodka.stages.ordering.wording import word_phrase
 from svodka.text import Corpus, Form
 

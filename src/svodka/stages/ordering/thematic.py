@@ -13,10 +13,8 @@ from svodka.stages.ordering.walks import walk_coordinates
 from svodka.workers import SERIAL, Workers
 
 # A larger cluster has themes of its own.
-_LARGEST_CLUSTER = 150
+_LARGEST_CLUSTER = 400
 _SETTLING_ROUNDS = 4
-# How far a chain may move a text: this share of the order, within these bounds.
-_REACH_SHARE, _LEAST_REACH, _MOST_REACH = 0.08, 3, 200
 _STEP = "Ordering by theme"
 
 
@@ -36,10 +34,14 @@ def thematic_order(vectors: csr_array | Likeness, workers: Workers = SERIAL) -> 
     workers.tell(_STEP, 0, 2)
     order = _lay_out(ties)
     workers.tell(_STEP, 1, 2)
-    reach = int(np.clip(_REACH_SHARE * len(likeness), _LEAST_REACH, _MOST_REACH))
-    order = chain_neighbours(order, nearest, reach)
+    order = chain_neighbours(order, nearest, _reach(len(likeness)))
     workers.tell(_STEP, 2, 2)
     return np.insert(tied[order], _widest_gap(order, ties), loose)
+
+
+def _reach(size: int) -> int:
+    """How far a chain may move a text; a longer reach likens neighbours but blurs the themes."""
+    return max(3, int(min(0.08 * size, 5 * size**0.5)))
 
 
 def _lay_out(ties: csr_array) -> Ints:
