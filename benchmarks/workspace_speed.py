@@ -6,6 +6,7 @@ import sqlite3
 import statistics
 import tempfile
 import time
+import zlib
 from contextlib import closing
 from pathlib import Path
 
@@ -22,13 +23,13 @@ QUERIES = ("коронавирус", "(полиция ИЛИ суд) НЕ фут
 # Adding half a million articles in earnest takes many minutes, so real rows are copied.
 COPYING = (
     "INSERT INTO articles SELECT number + :shift, id || '+' || :shift, key || '+' || :shift,"
-    " arrived, time - :back, 1, story + :shift, original + :shift, partner + :shift, confidence,"
+    " arrived, 1, time - :back, 1, story + :shift, original + :shift, partner + :shift, confidence,"
     " 0, 0 FROM articles WHERE number <= :count",
     "INSERT INTO texts SELECT article + :shift, title, url, source, published, extra,"
     " substr(text, 1, :text) FROM texts WHERE article <= :count",
     "INSERT INTO stories SELECT number + :shift, NULL FROM stories WHERE number <= :count",
-    "INSERT INTO words (rowid, lemmas) SELECT id + :shift, substr(c0, 1, :words)"
-    " FROM words_content WHERE id <= :count",
+    "INSERT INTO words (rowid, lemmas) SELECT article + :shift, substr(lemmas, 1, :words)"
+    " FROM originals WHERE article <= :count",
 )
 
 
@@ -41,6 +42,11 @@ def fill(folder, size, indexed):
     with closing(sqlite3.connect(folder / "svodka.db")) as db:
         db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
         db.execute("PRAGMA cache_size = -200000")
+        db.create_function("unpacked", 1, lambda packed: zlib.decompress(packed).decode())
+        db.execute(
+            "CREATE TEMP TABLE originals AS"
+            " SELECT article, unpacked(lemmas) lemmas FROM indexed_words"
+        )
         (own,) = db.execute("SELECT max(number) FROM articles").fetchone()
         for shift in range(own, size, own):
             values = {"shift": shift, "count": min(own, size - shift), "back": shift // own * WEEK}

@@ -102,6 +102,13 @@ def test_prune_spares_what_is_due_edited_or_running(workspace, news, monday, tue
     assert workspace.add(news["ru01"]).archived == 1
 
 
+def test_prune_gives_the_room_back(workspace, news):
+    workspace.add([replace(a, text=a.text * 30) for a in news.values()], archive=True)
+    size = (workspace.folder / "svodka.db").stat().st_size
+    assert workspace.prune("2026-12-01") == 60
+    assert (workspace.folder / "svodka.db").stat().st_size < size / 2
+
+
 def test_editions_are_pruned_only_on_request(workspace, news, clock):
     workspace.add(news["ru01"])
     workspace.publish()

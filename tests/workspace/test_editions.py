@@ -118,6 +118,13 @@ def test_the_files_settings_shape_the_digest_and_the_calls_prevail(workspace, ne
     assert other.title == "Иное" and other.left_out["blocked"] > draft.left_out["blocked"]
 
 
+def test_a_nested_rubric_is_previewed_within_its_parent(workspace, news):
+    workspace.add(news.values())
+    page = workspace.preview_rubric([{"any": ["бюджет"]}, {"query": "оппозиция"}])
+    assert page.exact and "ru21" in [hit.id for hit in page.hits]
+    assert page.total < workspace.preview_rubric([{"any": ["бюджет"]}]).total
+
+
 def test_faulty_or_overtaken_rubrics_are_not_saved(workspace):
     opened = workspace.read_rubrics()
     for text in ('[[rubric]]\nname = "А"\nquery = "(нефть"', '[[rubric]]\nname = "А"', "[["):

@@ -105,6 +105,15 @@ def test_a_page_published_in_2020_and_modified_today_is_not_drafted(workspace, s
     assert titles(workspace.digest()) == [news["ru56"].title]
 
 
+def test_a_dead_feed_leaves_the_draft_once_later_news_is_known(workspace, serve, news):
+    site, old = serve(), news["ru17"]
+    site.routes["/dead"] = feed(site, replace(old, published=old.published.replace(year=2019)))
+    site.routes["/live"] = feed(site, news["ru56"])
+    workspace.add(site.url("/dead"))
+    assert "moved from the draft" in str(workspace.add(site.url("/live")).report)
+    assert titles(workspace.digest()) == [news["ru56"].title]
+
+
 def test_nothing_is_too_old_after_a_long_pause_in_updates(workspace, serve, news, clock):
     site = serve()
     site.routes["/rss"] = feed(site, news["ru01"])

@@ -110,9 +110,11 @@ class Workspace(Desk, Press, RubricFile):
         self, query: str, *, since: Moment = None, until: Moment = None, limit: int | None = None
     ) -> Rows[Hit]:
         """The articles that match, the latest first."""
+        if limit is not None and limit < 0:
+            raise UsageError(f"limit cannot be negative, as {limit} is")
         with self._database.reading() as db:
             found = Search(db, parse(query), self.timezone, *self._period(since, until))
-            hits = list(islice(found.all(), _checked(limit)))
+            hits = list(islice(found.all(), limit))
         return Rows(hits, Report(read=len(hits)))
 
     def search_page(
@@ -132,7 +134,7 @@ class Workspace(Desk, Press, RubricFile):
         """
         with self._database.reading() as db:
             found = Search(db, parse(query), self.timezone, *self._period(since, until), due)
-            return found.page(_checked(limit) or 0, cursor, exact)
+            return found.page(limit, cursor, exact)
 
     def export(
         self, *, since: Moment = None, until: Moment = None, labels: bool = False
@@ -199,9 +201,3 @@ def records_of(articles: Iterator[Article], report: Report) -> Iterator[dict[str
     while batch := list(islice(articles, 1_000)):
         report.read += len(batch)
         yield from Rows(batch).records()
-
-
-def _checked(limit: int | None) -> int | None:
-    if limit is not None and limit < 0:
-        raise UsageError(f"limit cannot be negative, as {limit} is")
-    return limit

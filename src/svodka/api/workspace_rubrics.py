@@ -6,11 +6,15 @@ from typing import Any
 
 from svodka.api.rubric_sets import load_rubrics
 from svodka.api.workspace_base import WorkspaceBase
+from svodka.errors import UsageError
+from svodka.query import And
 from svodka.readers.rubric_file import rubrics_from_table
 from svodka.readers.toml_tables import parse_toml
 from svodka.report import Report
 from svodka.workspace.errors import Outdated
 from svodka.workspace.folder import RUBRICS, read_text, write_text
+from svodka.workspace.search import Search
+from svodka.workspace.views import SearchPage
 
 
 class RubricFile(WorkspaceBase):
@@ -34,6 +38,17 @@ class RubricFile(WorkspaceBase):
         head = re.split(r"(?m)^\s*\[", self.read_rubrics(), maxsplit=1)[0].rstrip()
         tables = tomlkit.dumps({"rubric": _tree({"rubric": rubrics})}) if rubrics else ""
         self.save_rubrics(f"{head}\n\n{tables}".lstrip(), previous=previous)
+
+    def preview_rubric(
+        self, tables: Sequence[Mapping[str, Any]], *, limit: int = 20, exact: bool = False
+    ) -> SearchPage:
+        """What a rubric matches in the draft. `tables` are its parents' and then its own."""
+        entries = [{**table, "name": str(n), "rubric": []} for n, table in enumerate(tables, 1)]
+        rubrics = rubrics_from_table({"rubric": entries}, RUBRICS).rubrics
+        if not (queries := tuple(rubric.query for rubric in rubrics if rubric.query)):
+            raise UsageError("the rubric has no query")
+        with self._database.reading() as db:
+            return Search(db, And(queries), self.timezone, due=True).page(limit, None, exact)
 
     def save_rubrics(self, text: str, *, previous: str | None = None) -> None:
         """Replace rubrics.toml, if the text is sound and the file still reads as `previous`."""

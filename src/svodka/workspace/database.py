@@ -97,7 +97,11 @@ class Database:
 
     def _migrate(self, db: Connection) -> None:
         with self.alone("migration"):
-            db.execute("PRAGMA journal_mode = WAL")
+            # The first two take effect only in a new file. Texts fill small pages badly.
+            db.executescript(
+                "PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL;"
+                "PRAGMA journal_mode = WAL"
+            )
             done = self._format(db)
             for version, script in enumerate(_migrations()[done:], done + 1):
                 db.executescript(

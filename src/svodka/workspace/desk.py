@@ -77,6 +77,7 @@ def cards(db: Connection, layout: Layout, stories: Sequence[str]) -> tuple[Card,
             shown=story in layout.shown,
             hidden=story in layout.hidden,
             pinned=story in layout.pinned,
+            top=story in layout.top,
             edited=tuple(kind for kind, value in values.items() if value not in (None, False)),
         )
 

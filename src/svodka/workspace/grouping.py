@@ -28,12 +28,12 @@ from svodka.workspace.articles import (
 )
 from svodka.workspace.database import Connection, Database, column, dumps, note_change, single
 from svodka.workspace.edits import held_stories
+from svodka.workspace.index import index
 from svodka.workspace.steadiness import join_steadily
 
 # New articles that one step takes, and the stored ones that it looks at beside them.
 _STEP = 20_000
 _FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 300, 30_000
-_INDEXED_AT_ONCE = 1_000
 # Above any story's number.
 _UNNUMBERED = 2**40
 
@@ -76,7 +76,7 @@ def group_new(
         )
         fresh = np.flatnonzero(is_new)
         words = index_words(corpus.take(fresh), [rows[at].article for at in fresh])
-        _index(database, list(zip(numbers[fresh].tolist(), words, strict=True)))
+        index(database, zip(numbers[fresh].tolist(), words, strict=True))
         with database.writing() as db:
             _store(db, _Window(rows, numbers, is_new, originals, found))
     if total:
@@ -95,15 +95,6 @@ def _neighbours(db: Connection, times: list[float]) -> list[int]:
         room = max(_MOST_NEIGHBOURS - len(near), 0)
         near.update(dict.fromkeys(column(db, f"{before} AND time >= ?{latest}", *bounds, room)))
     return list(near)
-
-
-def _index(database: Database, entries: list[tuple[int, str]]) -> None:
-    # FTS5 flushes its buffer whenever a rowid is not above the one before.
-    entries.sort()
-    for begin in range(0, len(entries), _INDEXED_AT_ONCE):
-        with database.writing() as db:
-            batch = entries[begin : begin + _INDEXED_AT_ONCE]
-            db.executemany("REPLACE INTO words (rowid, lemmas) VALUES (?, ?)", batch)
 
 
 def _store(db: Connection, window: _Window) -> None:

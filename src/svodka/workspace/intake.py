@@ -12,15 +12,25 @@ from svodka.readers.entries import Entry
 from svodka.readers.identity import content_id
 from svodka.workers import Workers
 from svodka.workspace.articles import LISTED, select, write_text
-from svodka.workspace.database import Connection, Database, column, dumps, recall, remember, single
+from svodka.workspace.database import (
+    Connection,
+    Database,
+    column,
+    dumps,
+    note_change,
+    recall,
+    remember,
+    single,
+)
 
 ARCHIVE = 0
 DAY = 86_400
 
 # Few enough that an edit never waits long for the transaction.
 _BATCH = 500
+_YEAR = 365 * DAY
 # Earlier dates are placeholders.
-_EARLIEST = 5 * 365 * DAY
+_EARLIEST = 5 * _YEAR
 
 
 @dataclass
@@ -39,9 +49,11 @@ class Intake:
         """The user chose these, so they are due whatever their age."""
         for batch in _identified(articles, workers):
             with self.database.writing() as db:
-                self.store(db, batch, None if archive else 0)
+                self.store(db, batch, None if archive else 0, collected=False)
 
-    def store(self, db: Connection, finds: Sequence[Found], since: float | None) -> None:
+    def store(
+        self, db: Connection, finds: Sequence[Found], since: float | None, *, collected: bool
+    ) -> None:
         """A new article is due if it is undated or no older than `since`; with None, none is."""
         newest = recall(db, "newest", 0)
         for found in finds:
@@ -58,19 +70,32 @@ class Intake:
                 number = self._revise(db, key, found)
             else:
                 due = since is not None and (date or since) >= since
-                number = self._insert(db, found, due and not _was_pruned(db, found.key))
+                number = self._insert(db, found, due and not _was_pruned(db, found.key), collected)
             marks = [(mark, number) for mark in found.marks]
             db.executemany("INSERT OR IGNORE INTO marks VALUES (?, ?)", marks)
         remember(db, "newest", newest)
 
-    def _insert(self, db: Connection, found: Found, due: bool) -> int:
+    def archive_the_ancient(self) -> int:
+        """A dead feed's entries pass for news only until the workspace learns of later days."""
+        with self.database.writing() as db:
+            count = db.execute(
+                "UPDATE articles INDEXED BY articles_due SET edition = ?"
+                " WHERE edition IS NULL AND collected AND time < min(arrived, ?) - ?",
+                (ARCHIVE, recall(db, "newest", 0), _YEAR),
+            ).rowcount
+            if count:
+                note_change(db)
+        return count
+
+    def _insert(self, db: Connection, found: Found, due: bool, collected: bool) -> int:
         stem = found.article.id or content_id(found.article)
         ids = (stem if n == 1 else f"{stem}#{n}" for n in count(1))
         id_ = next(i for i in ids if not single(db, "SELECT 1 FROM articles WHERE id = ?", i))
         time = self.date_of(found.article) or self.now
         inserted = db.execute(
-            "INSERT INTO articles (id, key, arrived, time, edition) VALUES (?, ?, ?, ?, ?)",
-            (id_, found.key, self.now, time, None if due else ARCHIVE),
+            "INSERT INTO articles (id, key, arrived, collected, time, edition)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
+            (id_, found.key, self.now, collected, time, None if due else ARCHIVE),
         )
         number = int(inserted.lastrowid or 0)
         write_text(db, number, found.article)

@@ -124,7 +124,9 @@ def _addresses(value: Any, place: str) -> tuple[Address, ...]:
                 found.setdefault(address.addr_spec.lower(), address)
         except (ValueError, IndexError, MessageError):
             given = ()
-        if not given or not all(one.username and one.domain for one in given):
+        if not given or not all(
+            one.username and one.username.isascii() and one.domain for one in given
+        ):
             raise UsageError(f"{place}: {text!r} is not a mail address")
     return tuple(found.values())
 

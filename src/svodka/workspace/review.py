@@ -1,6 +1,7 @@
 """What the analyst checks the grouping by: why each article is in its story, and the doubts."""
 
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
@@ -55,16 +56,19 @@ def find_doubts(db: Connection, layout: Layout, limit: int) -> list[Doubt]:
     found = sorted([*found, *(row for row in splits if row[2] in layout)], key=lambda r: -r[1])
     found = found[: max(limit, 0)]
 
-    stories = {story for kind, _, *ends in found for story in ends[: 1 + (kind == "merge")]}
-    titles = {("merge", card.id): card.title for card in cards(db, layout, list(stories))}
     strays = dumps([other for kind, *_, other in found if kind == "split"])
-    if articles := [row.article for row in select(db, f"id IN {LISTED}", strays)]:
-        headlines = headlines_of(analyse(articles, morphology=False), articles)
-        titles |= {("split", a.id): text for a, text in zip(articles, headlines, strict=True)}
-    return [
-        Doubt(kind, round(chance, 2), story, titles["merge", story], other, titles[kind, other])
-        for kind, chance, story, other in found
-    ]
+    articles = [row.article for row in select(db, f"id IN {LISTED}", strays)]
+    texts = headlines_of(analyse(articles, morphology=False), articles) if articles else []
+    headlines = {article.id: text for article, text in zip(articles, texts, strict=True)}
+    ids = {story for kind, _, *ends in found for story in ends[: 2 if kind == "merge" else 1]}
+    card_of = {card.id: card for card in cards(db, layout, list(ids))}
+
+    def doubt(kind: Literal["merge", "split"], chance: float, story: str, other: str) -> Doubt:
+        both = (card_of[story], card_of[other]) if kind == "merge" else (card_of[story],)
+        other_title = both[1].title if kind == "merge" else headlines[other]
+        return Doubt(kind, round(chance, 2), story, both[0].title, other, other_title, both)
+
+    return [doubt(*row) for row in found]
 
 
 def _members(db: Connection, rows: list[Stored]) -> tuple[Member, ...]:

@@ -11,15 +11,15 @@ from svodka.arrays import Ints
 from svodka.compose.wording import Wording
 from svodka.errors import UsageError
 from svodka.query import Matcher, Query, fts_expression
-from svodka.text import Corpus, analyse
-from svodka.workspace.articles import Stored, numbered
+from svodka.text import analyse
+from svodka.workspace.articles import numbered
 from svodka.workspace.database import Connection, single
 from svodka.workspace.headlines import headlines_of
 from svodka.workspace.views import Highlights, Hit, SearchPage
 
 # A page of a query that the index narrows badly comes back short rather than late.
 _MOST_CHECKED = 4_000
-_LARGEST_BATCH = 2_000
+_SMALLEST_BATCH, _LARGEST_BATCH = 20, 2_000
 
 
 @dataclass(frozen=True)
@@ -33,41 +33,38 @@ class Search:
     due: bool = False
 
     def page(self, limit: int, cursor: str | None, exact: bool) -> SearchPage:
+        if limit < 0:
+            raise UsageError(f"limit cannot be negative, as {limit} is")
         numbers, times = self._candidates(cursor)
         hits: list[Hit] = []
         matched: list[int] = []
         checked = 0
-        for batch in _batches(len(numbers), max(limit, 1)):
-            if not exact and (len(hits) == limit or checked >= _MOST_CHECKED) and checked:
-                break
-            places = {number: at for at, number in enumerate(numbers[batch].tolist(), batch.start)}
-            rows = numbered(self.db, places)
-            found = _Matches(rows, self.query)
-            in_order = sorted(found.articles, key=lambda at: places[rows[at].number])
-            matched += [places[rows[at].number] for at in in_order]
-            hits += found.hits(in_order[: limit - len(hits)])
+        for batch in _batches(len(numbers), max(limit, _SMALLEST_BATCH)):
+            found = _Matches(self.db, numbers[batch].tolist(), self.query)
+            matched += [batch.start + place for place in found.places]
+            hits += found.hits(found.places[: limit - len(hits)])
             checked = batch.stop
-        resume = matched[limit - 1] + 1 if limit and len(matched) >= limit else checked
+            if not exact and (len(hits) == limit or checked >= _MOST_CHECKED):
+                break
+        last_seen = matched[limit - 1] if 0 < limit <= len(matched) else checked - 1
         is_last = checked == len(numbers) and len(matched) <= limit
         # The candidates that were not checked are taken to match as often as those that were.
         share = len(matched) / max(checked, 1)
         days = self._by_day(times[matched])
-        days.update({day: n * share for day, n in self._by_day(times[checked:]).items()})
+        days.update({day: round(n * share) for day, n in self._by_day(times[checked:]).items()})
         return SearchPage(
             tuple(hits),
             total=len(matched) + round(share * (len(numbers) - checked)),
-            days=tuple((day, round(n)) for day, n in sorted(days.items()) if round(n)),
+            days=tuple(sorted((+days).items())),
             exact=checked == len(numbers),
-            next=None if is_last else str(numbers[resume - 1]),
+            next=None if is_last else str(numbers[last_seen]),
         )
 
     def all(self) -> Iterator[Hit]:
         numbers, _ = self._candidates(None)
-        for batch in _batches(len(numbers), 50):
-            places = {number: at for at, number in enumerate(numbers[batch].tolist())}
-            rows = numbered(self.db, places)
-            found = _Matches(rows, self.query)
-            yield from found.hits(sorted(found.articles, key=lambda at: places[rows[at].number]))
+        for batch in _batches(len(numbers), _SMALLEST_BATCH):
+            found = _Matches(self.db, numbers[batch].tolist(), self.query)
+            yield from found.hits(found.places)
 
     def _candidates(self, cursor: str | None) -> tuple[Ints, Ints]:
         """Their numbers and times, the latest first."""
@@ -113,11 +110,15 @@ class Search:
 
 
 class _Matches:
-    def __init__(self, rows: list[Stored], query: Query) -> None:
-        self._rows, self._given = rows, [row.article for row in rows]
-        self._corpus: Corpus = analyse(self._given)
+    """`places` are the positions of the matching articles among the given numbers."""
+
+    def __init__(self, db: Connection, numbers: list[int], query: Query) -> None:
+        stored = {row.number: row for row in numbered(db, numbers)}
+        self._rows = [stored[number] for number in numbers]
+        self._given = [row.article for row in self._rows]
+        self._corpus = analyse(self._given)
         self._match = Matcher(self._corpus, self._given).match(query)
-        self.articles: list[int] = self._match.articles.tolist()
+        self.places: list[int] = self._match.articles.tolist()
 
     def hits(self, articles: list[int]) -> list[Hit]:
         if not articles:

@@ -80,9 +80,14 @@ class Collection:
             listed, added = add_sources(database, filter(lambda s: _address(s.url), listed))
             self.intake.counts["sources_added"] += added
             results += self._poll_and_store(listed)
-        for url in {polled.source.url for polled in results if _is_spent(polled)}:
-            remove_source(database, url)
-            self.intake.counts["sources_added"] -= 1
+        if spent := {polled.source.url for polled in results if _is_spent(polled)}:
+            with database.alone("settings"):
+                change_sources(database.folder, remove=spent)
+            self.intake.counts["sources_added"] -= len(spent)
+        if self.intake.counts["new"] and (count := self.intake.archive_the_ancient()):
+            self.report.warn(
+                f"articles over a year old, moved from the draft to the archive: {count:,}"
+            )
 
     def _poll_and_store(self, sources: Sequence[Source]) -> list[Polled]:
         if not sources:
@@ -99,23 +104,32 @@ class Collection:
             )
             dates = (self.intake.date_of(f.article) for polled in results for f in polled.found)
             newest = max(recall(db, "newest", 0), *filter(None, dates), 0)
-        for polled in results:
-            with self.intake.database.writing() as db:
-                self._store(db, polled, newest)
-            self._report(polled)
-        return results
+        return [self._take(polled, newest) for polled in results]
 
-    def _store(self, db: Connection, polled: Polled, newest: float) -> None:
+    def _take(self, polled: Polled, newest: float) -> Polled:
+        with self.intake.database.writing() as db:
+            stored = single(db, "SELECT health FROM sources WHERE url = ?", polled.source.url)
+            health = orjson.loads(stored or "{}")
+            if polled.single and "success" in health:
+                # Most likely a notice of repairs, for which no source must be dropped.
+                error = "it gives one page in place of its news"
+                polled = Polled(polled.source, polled.source.state, error=error)
+            self._store(db, polled, health, newest)
+        self._report(polled)
+        return polled
+
+    def _store(self, db: Connection, polled: Polled, health: dict[str, Any], newest: float) -> None:
         url, counts, now = polled.source.url, self.intake.counts, self.intake.now
-        health = orjson.loads(single(db, "SELECT health FROM sources WHERE url = ?", url) or "{}")
         # Age is counted from the newest article, and from before a pause in the updates.
         since = min(newest, health.get("success", newest)) - self.config.late_days * DAY
         before = counts["new"] - counts["archived"]
-        self.intake.store(db, polled.found, 0 if polled.single else since)
+        self.intake.store(
+            db, polled.found, 0 if polled.single else since, collected=not polled.single
+        )
         if _is_spent(polled):
             return
         today = int(now // DAY)
-        days = {d: n for d, n in health.get("days", {}).items() if int(d) > today - _DAYS_COUNTED}
+        days = _recent_days(health, today)
         days[str(today)] = days.get(str(today), 0) + counts["new"] - counts["archived"] - before
         health |= {"days": days, "title": polled.title or health.get("title", "")}
         if polled.error:
@@ -156,12 +170,17 @@ def _address(url: str, *, strict: bool = False) -> str:
         return ""
 
 
+def _recent_days(health: dict[str, Any], today: int) -> dict[str, int]:
+    """How many articles came on each day, by its number since 1970."""
+    return {day: n for day, n in health.get("days", {}).items() if int(day) > today - _DAYS_COUNTED}
+
+
 def _health(source: Source, health: dict[str, Any], zone: tzinfo, now: float) -> SourceHealth:
     def moment(name: str) -> datetime | None:
         return datetime.fromtimestamp(int(health[name]), zone) if name in health else None
 
     today = int(now // DAY)
-    days = {int(d): n for d, n in health.get("days", {}).items() if int(d) > today - _DAYS_COUNTED}
+    days = _recent_days(health, today)
     return SourceHealth(
         source.label,
         source.title or health.get("title", ""),
@@ -169,5 +188,5 @@ def _health(source: Source, health: dict[str, Any], zone: tzinfo, now: float) ->
         moment("success"),
         health.get("error"),
         moment("error_time"),
-        round(sum(days.values()) / max(today + 1 - min(days, default=today), 1), 1),
+        round(sum(days.values()) / max(today + 1 - min(map(int, days), default=today), 1), 1),
     )

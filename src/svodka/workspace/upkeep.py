@@ -13,11 +13,13 @@ from svodka.model import Article
 from svodka.workers import Workers
 from svodka.workspace import edits
 from svodka.workspace.articles import LISTED, follow, select
-from svodka.workspace.database import FILE_NAME, Connection, Database, column, dumps, note_change
+from svodka.workspace.database import FILE_NAME, Connection, Database, column, dumps, single
 from svodka.workspace.folder import RUBRICS, SETTINGS
+from svodka.workspace.index import unindex
 from svodka.workspace.intake import key_hash
 
 _PRUNED_AT_ONCE = 1_000
+_PAGES_AT_ONCE = 2_000
 
 
 def exported(db: Connection, since: float, until: float) -> Iterator[Article]:
@@ -96,8 +98,14 @@ def prune(database: Database, before: float, editions: bool, workers: Workers) -
                 " (SELECT edition FROM deliveries WHERE state IN ('queued', 'sending'))",
                 (before,),
             )
-        note_change(db)
+    _give_back_room(database)
     return count
+
+
+def _give_back_room(database: Database) -> None:
+    with database.connected() as db:
+        for _ in range(0, single(db, "PRAGMA freelist_count"), _PAGES_AT_ONCE):
+            db.executescript(f"PRAGMA incremental_vacuum({_PAGES_AT_ONCE})")
 
 
 def _delete_stories(db: Connection, stories: list[int]) -> int:
@@ -106,7 +114,7 @@ def _delete_stories(db: Connection, stories: list[int]) -> int:
     db.executemany(
         "INSERT OR IGNORE INTO pruned VALUES (?)", [[key_hash(k)] for k in keys.values()]
     )
-    db.executemany("DELETE FROM words WHERE rowid = ?", [[number] for number in sorted(keys)])
+    unindex(db, list(keys))
     db.execute(f"DELETE FROM articles WHERE story IN {LISTED}", (listed,))
     return len(keys)
 

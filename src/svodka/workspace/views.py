@@ -62,6 +62,8 @@ class Card:
     shown: bool = True
     hidden: bool = False
     pinned: bool = False
+    # Among the top stories.
+    top: bool = False
     # The kinds of edit that are in force.
     edited: tuple[Kind, ...] = ()
 
@@ -140,6 +142,8 @@ class Doubt:
     # The id and headline of the other story, or of the article.
     other: str
     other_title: str
+    # Of both stories, or of the one.
+    cards: tuple[Card, ...] = field(repr=False)
 
 
 @dataclass(frozen=True, slots=True)

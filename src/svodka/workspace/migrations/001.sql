@@ -6,6 +6,8 @@ CREATE TABLE articles (
     -- The link in normal form, or a hash.
     key TEXT NOT NULL UNIQUE,
     arrived REAL NOT NULL,
+    -- 1 if a source brought it, 0 if the user gave it.
+    collected INTEGER NOT NULL,
     -- When it was published or, for want of a credible date, when it arrived.
     time REAL NOT NULL,
     -- 0 from when it is stored or revised until it is grouped and indexed.
@@ -48,8 +50,12 @@ CREATE TABLE marks (
 -- Hashes of the keys of pruned articles, which must not come back as news.
 CREATE TABLE pruned (hash INTEGER PRIMARY KEY);
 
--- The rowid is the article's number.
-CREATE VIRTUAL TABLE words USING fts5 (lemmas, tokenize = ascii, detail = none, columnsize = 0);
+-- The rowid is the article's number. Deleting an entry takes its words, which the second table
+-- keeps compressed by zlib: FTS5's own copy would be larger than the texts.
+CREATE VIRTUAL TABLE words USING fts5 (
+    lemmas, content = '', tokenize = ascii, detail = none, columnsize = 0
+);
+CREATE TABLE indexed_words (article INTEGER PRIMARY KEY, lemmas BLOB NOT NULL);
 
 CREATE TABLE stories (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
