@@ -17,7 +17,7 @@ FONT_SIZES = {"section": 15, "theme": 13, "story": 11}
 
 _MOST_HEADLINES = 500
 # The width of an average letter, in font sizes.
-_LETTER = 0.56
+_LETTER = 0.55
 
 
 @dataclass(frozen=True)
@@ -70,10 +70,8 @@ def _candidates(layout: MapLayout) -> Iterator[Label]:
         yield Label("theme", number, _lines(phrase, 16), place, 0)
     circles = [(number, circle) for number, island in islands for circle in island.circles]
     for number, circle in sorted(circles, key=lambda pair: -pair[1].articles)[:_MOST_HEADLINES]:
-        # Away from the island's middle there is more room.
-        side = 1 if circle.centre.imag >= layout.islands[number].centre.imag else -1
-        edge = circle.centre + 1j * side * circle.radius
-        yield Label("story", number, _lines(circle.story.title, 16, 3), edge, 0.55 * side)
+        foot = circle.centre + 1j * circle.radius
+        yield Label("story", number, _lines(circle.story.title, 16, 3), foot, 0.55)
 
 
 def _lines(text: str, width: int, most: int = 2) -> list[str]:

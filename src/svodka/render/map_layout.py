@@ -68,12 +68,14 @@ def lay_out_map(digest: Digest) -> MapLayout:
     radii = np.minimum(np.sqrt(counts), _LARGEST_RADIUS)
     # A few stories each get room for a headline; between many, the gaps show the themes.
     few = len(stories) <= FEW_STORIES
-    room, covered = (np.full(len(radii), 2.0 * radii.max()), 0.9) if few else (1.12 * radii, 0.4)
+    room, covered = (np.full(len(radii), 2.6 * radii.max()), 1.0) if few else (1.12 * radii, 0.4)
 
     starts = starts_of([len(own) for _, own in sections])
     members = [np.arange(begin, end) for begin, end in pairwise(starts.tolist())]
     spots = [scatter(vectors[own], room[own], covered) for own in members]
-    sizes = np.array([(np.abs(s) + room[own]).max() for s, own in zip(spots, members, strict=True)])
+    sizes = np.array(
+        [(np.abs(s) + (room + radii)[own] / 2).max() for s, own in zip(spots, members, strict=True)]
+    )
     sizes += 1
     # The water between the islands holds their titles.
     water = 0.055 * math.hypot(*sizes)
