@@ -18,6 +18,9 @@ Result = TypeVar("Result")
 # Called with what is being done, the steps finished, and the steps in all (None if unknown).
 Progress = Callable[[str, int, int | None], None]
 
+# Svodka's own workers fill the cores; BLAS threads would only compete with them.
+ONE_BLAS_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
+
 
 @dataclass(frozen=True)
 class Workers:
@@ -70,7 +73,9 @@ class Workers:
         # Unlike multiprocessing, loky does not run the caller's script again in each worker.
         from loky import ProcessPoolExecutor
 
-        pool = ProcessPoolExecutor(self.count, initializer=_start_worker, initargs=(os.getpid(),))
+        pool = ProcessPoolExecutor(
+            self.count, initializer=_start_worker, initargs=(os.getpid(),), env=ONE_BLAS_THREAD
+        )
         try:
             yield pool
         except BrokenExecutor as error:
