@@ -17,6 +17,7 @@ Hashes = NDArray[np.uint64]
 # Odd, so that its powers can be undone modulo 2**64.
 _BASE = 0x9E3779B97F4A7C15
 _BASE_INVERSE = pow(_BASE, -1, 2**64)
+_LOW_BITS = 10
 
 
 def starts_of(lengths: Ints | Bools | Sequence[int]) -> Ints:
@@ -77,10 +78,14 @@ def combine(first: Hashes, second: Hashes) -> Hashes:
 
 def hash_ranges(values: NDArray[np.integer], begins: Ints, ends: Ints) -> Hashes:
     """A hash of each `values[begin:end]`, the same wherever the range stands and in every run."""
-    totals = _powers(_BASE, len(values) + 1)
+    # Two short tables give any power by one multiplication, which is far quicker than a long one.
+    count = len(values) + 1
+    totals = np.outer(*_power_tables(_BASE, count)).ravel()[:count]
     np.multiply(totals[1:], values, out=totals[1:], dtype=np.uint64, casting="unsafe")
     np.cumsum(totals, out=totals)
-    return mix((totals[ends] - totals[begins]) * _powers(_BASE_INVERSE, len(values) + 1)[begins])
+    high, low = _power_tables(_BASE_INVERSE, count)
+    shifts = high[begins >> _LOW_BITS] * low[begins & (len(low) - 1)]
+    return mix((totals[ends] - totals[begins]) * shifts)
 
 
 def code_points(text: str) -> NDArray[np.uint32]:
@@ -92,6 +97,9 @@ def hash_strings(strings: Sequence[str]) -> Hashes:
     return hash_ranges(code_points("".join(strings)), starts[:-1], starts[1:])
 
 
-def _powers(base: int, count: int) -> Hashes:
-    powers = np.full(count, base, np.uint64)
-    return np.cumprod(powers, out=powers)
+def _power_tables(base: int, count: int) -> tuple[Hashes, Hashes]:
+    """Their outer product, row by row, runs through `base`, `base**2` … `base**count` or more."""
+    low = np.cumprod(np.full(1 << _LOW_BITS, base, np.uint64))
+    high = np.full((count >> _LOW_BITS) + 1, low[-1])
+    high[0] = 1
+    return np.cumprod(high), low
