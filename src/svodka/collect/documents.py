@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
+from typing import Literal
 
 from yarl import URL
 
@@ -14,6 +15,11 @@ from svodka.readers.entries import Feed
 from svodka.readers.feeds import parse_feed
 from svodka.readers.limits import Unreadable
 from svodka.report import Report
+
+# What led to a page: the user, a feed's entry, or a bare link in a page or a sitemap.
+Role = Literal["typed", "entry", "link"]
+# Nothing vouches for a bare link, so a doubtful page behind one is followed rather than kept.
+_SURE = 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +45,8 @@ def parse_listing(data: bytes, url: str, zone: tzinfo) -> tuple[Feed | Sitemap |
     return parsed, reading.report
 
 
-def parse_page(data: bytes, url: str, zone: tzinfo, now: datetime, is_front: bool) -> Page:
-    """An article comes without its links, unless it may be a site's front page."""
+def parse_page(data: bytes, url: str, zone: tzinfo, now: datetime, role: Role) -> Page:
+    """An article comes without its links, unless it was typed and may be a site's front page."""
     # Imported here, since feeds with full texts need no numeric library.
     from svodka.pages import read_page
 
@@ -50,8 +56,8 @@ def parse_page(data: bytes, url: str, zone: tzinfo, now: datetime, is_front: boo
         raise Failure(str(error), lasting=True) from error
     # Under the address that served it: some sites give one canonical address to many pages.
     article = replace(page.to_article(), url=url)
-    is_article = page.kind == "article"
-    if is_article and not is_front:
+    is_article = page.kind == "article" and (role != "link" or page.probability >= _SURE)
+    if is_article and role != "typed":
         return Page(url, is_article, article)
     teasers = tuple(teaser.link for teaser in page.teasers)
     return Page(url, is_article, article, teasers, tuple(page.links), page.feeds)

@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 
 from svodka.collect.addresses import Failure, web_address
 from svodka.collect.client import Answer
-from svodka.collect.documents import Page, parse_listing, parse_page
+from svodka.collect.documents import Page, Role, parse_listing, parse_page
 from svodka.collect.extraction import Extractor
 from svodka.collect.fetcher import Fetcher
 from svodka.collect.identity import Found, numbered_marks
@@ -63,9 +63,9 @@ class Harvest:
     def pages_left(self) -> int:
         return self.limits.pages - self._pages
 
-    async def read_page(self, answer: Answer, *, is_front: bool = False) -> Page:
+    async def read_page(self, answer: Answer, role: Role) -> Page:
         url = str(answer.url)
-        return await self.extractor.run(parse_page, answer.body, url, self.zone, self.now, is_front)
+        return await self.extractor.run(parse_page, answer.body, url, self.zone, self.now, role)
 
     async def read_listing(self, answer: Answer) -> Feed | Sitemap | None:
         url = str(answer.url)
@@ -130,7 +130,7 @@ class Harvest:
 
     async def _follow(self, lead: Lead) -> Page | Failure:
         try:
-            page = await self._page(lead.url)
+            page = await self._page(lead)
         except Failure as failure:
             if not failure.lasting:
                 self._missed.append(lead)
@@ -143,8 +143,8 @@ class Harvest:
             self._do_without_page(lead, "navigation page")
         return page
 
-    async def _page(self, link: str) -> Page:
-        url = web_address(link)
+    async def _page(self, lead: Lead) -> Page:
+        url = web_address(lead.url)
         if url is None:
             raise Failure("not an http or https address", lasting=True)
         if not self.pages_left:
@@ -152,7 +152,7 @@ class Harvest:
         self._pages += 1
         async with self._room:
             answer = await self.fetcher.get(url)
-            page = await self.read_page(answer)
+            page = await self.read_page(answer, "entry" if lead.entry else "link")
         self.on_page()
         return page
 

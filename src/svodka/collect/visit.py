@@ -89,7 +89,7 @@ class Visit:
         elif listing := await self._channels.read(_ITSELF, answer):
             self._channels.accept(_ITSELF, listing)
         else:
-            await self._collect_from(await harvest.read_page(answer, is_front=True))
+            await self._collect_from(await harvest.read_page(answer, "typed"))
 
     async def _collect_from(self, page: Page) -> None:
         harvest, memory = self._harvest, self._memory
