@@ -5,7 +5,6 @@ seen are scored. So every article is scored once, among all the others.
 """
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +24,7 @@ CONFIDENCE_BANDS = ((0, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 1.01))
 
 
 def tally(stories, labels):
-    """For each article: how many are in both its true and its found story, in the found, in the true."""
+    """For each article: how many are in both its true and its found story, the found, the true."""
     _, cells, counts = np.unique(
         stories * len(labels) + labels, return_inverse=True, return_counts=True
     )
@@ -82,9 +81,8 @@ def shapes(whole):
     named["No dates or sources"] = [sets.anonymous(whole)]
     if whole.articles[0].title:
         named["Bare headlines"] = [sets.headlines(whole, random)]
-    if start := whole.articles[0].published:
-        slower = whole.changed(lambda a: replace(a, published=start + 4 * (a.published - start)))
-        named["Four times the time between articles"] = [slower]
+    if whole.articles[0].published:
+        named["Spread over four times as long"] = [sets.slower(whole, 4)]
     return named
 
 

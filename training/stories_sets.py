@@ -78,6 +78,12 @@ def without_hours(labelled: Labelled) -> Labelled:
     return labelled.changed(change)
 
 
+def slower(labelled: Labelled, times: int) -> Labelled:
+    """The same news, spread over more days."""
+    start = labelled.articles[0].published
+    return labelled.changed(lambda a: replace(a, published=start + times * (a.published - start)))
+
+
 def half_posts(labelled: Labelled, random: np.random.Generator) -> Labelled:
     """Half the articles lose their titles and all but their first 150 to 450 characters."""
 

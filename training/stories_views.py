@@ -28,6 +28,8 @@ def views(whole: Labelled, rarities: Rarities, random: np.random.Generator) -> I
         for shape in (whole, posts)
     ]
     others = [posts, *hard]
+    if whole.articles[0].published:
+        others.append(sets.slower(whole, 5))
     if whole.articles[0].title:
         mixed = sets.half_posts(sets.headlines(whole, random, 0.35), random)
         others += [sets.headlines(whole, random), mixed]
@@ -74,7 +76,7 @@ def _large_stories(
 def _handfuls(
     shape: Labelled, real: int, rarities: Rarities, random: np.random.Generator
 ) -> Iterator[View]:
-    """Two similar articles, their two stories, or one story. Articles from `real` on are made up."""
+    """Two similar articles, their two stories, or one. Articles from `real` on are made up."""
     pairs = article_pairs(Profiles.of(shape.corpus, rarities), SERIAL).pairs
     ends, stories = np.column_stack([pairs.left, pairs.right]), shape.stories
     for pair in random.permutation(ends)[: real // 70]:

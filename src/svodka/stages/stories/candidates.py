@@ -10,7 +10,7 @@ from svodka.similarity.neighbours import nearest_neighbours, strongest
 from svodka.similarity.vectors import shared_entries, unit_rows
 from svodka.stages.stories.features import both, likeness
 from svodka.stages.stories.graph import Pairs, membership
-from svodka.stages.stories.profiles import GIST, Profiles
+from svodka.stages.stories.profiles import Channel, Profiles
 from svodka.stages.stories.tables import segment_totals
 from svodka.workers import Workers
 
@@ -40,12 +40,13 @@ class ArticlePairs:
 
 
 def article_pairs(profiles: Profiles, workers: Workers) -> ArticlePairs:
-    found = _nearest(profiles.words.channel(GIST), _NEIGHBOURS, _FLOOR, workers)
+    found = _nearest(profiles.words.channel(Channel.GIST), _NEIGHBOURS, _FLOOR, workers)
     pairs, places = Pairs.distinct(owners(found.indptr), found.indices, found.shape[0])
     cosines = np.zeros(len(pairs), np.float32)
     np.maximum.at(cosines, places, found.data)
     best = pairs.greatest(cosines)
     hopeful = cosines >= _SHARE_OF_BEST * np.minimum(best[pairs.left], best[pairs.right])
+    hopeful &= ~(profiles.round_ups[pairs.left] | profiles.round_ups[pairs.right])
     mutual = np.bincount(places, minlength=len(pairs))[hopeful] == 2
     rivals = [rival[hopeful] for rival in pairs.rivals(cosines)]
     pairs, cosines = pairs.take(hopeful), cosines[hopeful]
@@ -72,7 +73,7 @@ def large_neighbours(profiles: Profiles, labels: Ints, workers: Workers) -> tupl
     large = np.flatnonzero(np.bincount(labels) >= _LARGE_GROUP)
     if len(large) < 2:
         return large[:0], large[:0]
-    centroids = unit_rows(membership(labels, large) @ profiles.words.channel(GIST))
+    centroids = unit_rows(membership(labels, large) @ profiles.words.channel(Channel.GIST))
     found = _nearest(centroids, _GROUP_NEIGHBOURS, _GROUP_FLOOR, workers)
     return large[owners(found.indptr)], large[found.indices]
 

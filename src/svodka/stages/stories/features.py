@@ -2,25 +2,29 @@
 
 import numpy as np
 
-from svodka.arrays import Floats
+from svodka.arrays import Bools, Floats
 from svodka.stages.stories.graph import Pairs
-from svodka.stages.stories.profiles import Profiles
+from svodka.stages.stories.profiles import Channel, Profiles
+from svodka.stages.stories.tables import Overlap
 
-# The training sets span three days, so the networks know nothing of longer gaps.
-LONGEST_GAP_HOURS = 60
+ON_ONE_TEMPLATE = len(Channel)
+# The networks have seen no longer gaps than this.
+LONGEST_GAP_HOURS = 7 * 24
 # The gist, the whole text by general rarity, and the head.
 _MAIN_CHANNELS = 3
 
 
 def likeness(profiles: Profiles, pairs: Pairs) -> Floats:
+    """A line for each pair. The column `ON_ONE_TEMPLATE` is a verdict in itself."""
     left, right = pairs.left, pairs.right
     words, phrases = profiles.words.overlap(left, right), profiles.phrases.overlap(left, right)
     gap = np.minimum(hours_apart(profiles, pairs), LONGEST_GAP_HOURS)
     return np.column_stack(
         [
             np.sqrt(words.cosines),
+            _on_one_template(words),
             *both(words.left_covered, words.right_covered),
-            np.log1p(words.conflicts / 10),
+            np.log1p(words.conflicts / 4),
             np.log1p(words.products / 10),
             np.sqrt(phrases.cosines),
             np.log1p(phrases.products / 10),
@@ -42,6 +46,18 @@ def group_likeness(profiles: Profiles, pairs: Pairs) -> Floats:
     )
     across = features[:, :_MAIN_CHANNELS] * np.sqrt(left * right)
     return np.hstack([features, across, *both(left, right)])
+
+
+def _on_one_template(words: Overlap) -> Bools:
+    """Much the same words, under heads that name different days or different places."""
+    # Of a group, half the members must name one.
+    named = np.minimum(words.left_masses, words.right_masses) >= 0.5
+    days, places, frame = Channel.HEAD_DAYS, Channel.HEAD_PLACES, words.cosines[:, Channel.FRAME]
+    other_day = named[:, days] & (words.cosines[:, days] < 0.2)
+    mentioned = np.maximum(words.left_covered[:, places], words.right_covered[:, places])
+    other_place = named[:, places] & (mentioned < 0.2)
+    # Places need more proof: one outlet names the town where another names the region.
+    return (other_day & (frame > 0.55)) | (other_place & (frame > 0.75))
 
 
 def hours_apart(profiles: Profiles, pairs: Pairs) -> Floats:

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Self
 
+from svodka.errors import InputError
 from svodka.learning.network import Network
 from svodka.learning.store import SHIPPED, load_model, nest, save_model, unnest
 from svodka.stages.stories.rarity import Rarities
@@ -30,11 +31,17 @@ class StoryModel:
     @classmethod
     def load(cls, path: Path) -> Self:
         arrays = load_model(path, _KIND, _VERSION)
-        return cls(
-            Rarities(**unnest("rarities", arrays)),
-            Network.from_arrays(unnest("articles", arrays)),
-            Network.from_arrays(unnest("groups", arrays)),
-        )
+        try:
+            model = cls(
+                Rarities(arrays["rarities.keys"], arrays["rarities.steps"]),
+                Network.from_arrays(unnest("articles", arrays)),
+                Network.from_arrays(unnest("groups", arrays)),
+            )
+        except KeyError as error:
+            raise InputError(f"{path}: the model file is incomplete") from error
+        if not (model.articles.weights and model.groups.weights):
+            raise InputError(f"{path}: the model file is incomplete")
+        return model
 
 
 @cache

@@ -1,6 +1,7 @@
 """What is compared of each article: its words in several weightings, and its phrases."""
 
 from dataclasses import dataclass
+from enum import IntEnum, auto
 from typing import Self
 
 import numpy as np
@@ -9,21 +10,39 @@ from scipy.sparse import csr_array
 from svodka.arrays import Bools, Floats, Ints, combine
 from svodka.stages.stories.rarity import Rarities
 from svodka.stages.stories.reading import LONGEST_TEXT, Reading
+from svodka.stages.stories.roles import Roles
+from svodka.stages.stories.round_ups import announced_round_ups
 from svodka.stages.stories.tables import Table
 from svodka.stages.stories.timeline import credible_times
 from svodka.stages.stories.uses import ITEM_BITS, Sources, Uses
-from svodka.text import Corpus, Form, Lang, Token
-
-# The channel of `Profiles.words` that alone tells best whether two texts are one story.
-GIST = 0
+from svodka.text import Corpus, Lang
 
 # In content words.
+_OPENING = 12
 _LEAD = 30
 _PHRASES = 120
 # The shipped rarities count as this many texts beside the window's own.
 _PRIOR_TEXTS = 100
 # The words of an event that fills the window keep this share of their general rarity.
 _RARITY_KEPT = 0.25
+
+
+class Channel(IntEnum):
+    """The weightings of `Profiles.words`."""
+
+    # Alone, it tells best whether two texts are one story.
+    GIST = 0
+    # By the shipped rarities, so the same in any window.
+    GENERAL = auto()
+    HEAD = auto()
+    LEAD = auto()
+    NAMES = auto()
+    PLACES = auto()
+    DATES = auto()
+    HEAD_PLACES = auto()
+    HEAD_DAYS = auto()
+    # The words around names and numbers, common or rare: all that a template has.
+    FRAME = auto()
 
 
 @dataclass(frozen=True)
@@ -37,26 +56,21 @@ class Profiles:
     times: Floats
     # Columns that say what kind of text it is, and in how large a window.
     kinds: Floats
+    round_ups: Bools
 
     @classmethod
     def of(cls, corpus: Corpus, rarities: Rarities) -> Self:
         reading, sources = Reading.of(corpus), Sources.of(corpus)
         hours = credible_times(corpus.times) / 3600
         named = np.flatnonzero(sources.telling > 0.5)
-        kinds = [
-            corpus.languages == Lang.ENGLISH,
-            corpus.title_lengths > 0,
-            np.log1p(np.diff(reading.starts)),
-            # A time on the hour is most often a date alone.
-            hours % 1 == 0,
-            np.full(len(corpus), np.log(np.clip(len(corpus), 1, 1000))),
-        ]
+        uses = Uses.count(reading.articles, reading.roots, reading.places, sources)
         return cls(
-            _words(reading, sources, rarities),
+            _words(reading, uses, rarities),
             _phrases(reading, sources),
             Table.build(named, sources.numbers[named], [np.ones(len(named))], len(corpus)),
             hours,
-            np.column_stack(kinds).astype(np.float32),
+            _kinds(reading, uses, hours),
+            announced_round_ups(corpus),
         )
 
     def centroids(self, members: csr_array) -> Self:
@@ -65,16 +79,17 @@ class Profiles:
             times = (members @ np.where(dated, self.times, 0)) / (members @ dated.astype(float))
         tables = (self.words, self.phrases, self.sources)
         words, phrases, sources = (table.centroids(members) for table in tables)
-        return type(self)(words, phrases, sources, times, members @ self.kinds)
+        return type(self)(
+            words, phrases, sources, times, members @ self.kinds, members @ self.round_ups > 0
+        )
 
 
-def _words(reading: Reading, sources: Sources, rarities: Rarities) -> Table:
+def _words(reading: Reading, uses: Uses, rarities: Rarities) -> Table:
     size = len(reading.corpus)
-    uses = Uses.count(reading.articles, reading.roots, reading.places, sources)
     # A word is judged by its first use in the article.
     first = reading.starts[uses.articles] + uses.places
     head, lead = reading.in_head[first], uses.places < _LEAD
-    name, place, number, date, describing = _parts(reading.corpus, reading.tokens[first])
+    roles = Roles.of(reading.corpus, reading.tokens[first])
 
     general = rarities.of(reading.root_hashes)[uses.columns]
     local = np.log((size + _PRIOR_TEXTS + 1) / (uses.spread + _PRIOR_TEXTS * np.exp(-general)))
@@ -85,38 +100,41 @@ def _words(reading: Reading, sources: Sources, rarities: Rarities) -> Table:
     for chosen, factor in (
         (head, 1.2),
         (uses.counts > 1, 1.3),
-        (number | date, 1.35),
-        (place, 1.2),
-        (describing, 0.8),
+        (roles.number | roles.calendar, 1.35),
+        (roles.place, 1.2),
+        (roles.describing, 0.8),
     ):
         early *= 1 + np.float32(factor - 1) * chosen
-    channels = [
-        early * rarity,
-        early * general,
-        blend * head,
-        rarity * lead,
-        early * local * name,
-        early * np.sqrt(blend) * (place & lead),
-        early * date,
-        np.float32(4) * (date & head),
+    channels = {
+        Channel.GIST: early * rarity,
+        Channel.GENERAL: early * general,
+        Channel.HEAD: blend * head,
+        Channel.LEAD: rarity * lead,
+        Channel.NAMES: early * local * roles.name,
+        Channel.PLACES: early * np.sqrt(blend) * (roles.place & lead),
+        Channel.DATES: early * (roles.day | roles.calendar),
+        Channel.HEAD_PLACES: roles.place & head,
+        Channel.HEAD_DAYS: roles.day & head,
+        Channel.FRAME: early * ~(roles.name | roles.number),
+    }
+    return Table.build(uses.articles, uses.columns, [channels[c] for c in Channel], size)
+
+
+def _kinds(reading: Reading, uses: Uses, hours: Floats) -> Floats:
+    corpus, size = reading.corpus, len(hours)
+    # A round-up does not come back to the words that it opens with.
+    opening = uses.places < _OPENING
+    recurring = np.bincount(uses.articles[opening & (uses.counts > 1)], minlength=size)
+    columns = [
+        corpus.languages == Lang.ENGLISH,
+        corpus.title_lengths > 0,
+        np.log1p(np.diff(reading.starts)),
+        recurring / _OPENING,
+        # A time on the hour is most often a date alone.
+        hours % 1 == 0,
+        np.full(size, np.log(np.clip(size, 1, 1000))),
     ]
-    return Table.build(uses.articles, uses.columns, channels, size)
-
-
-def _parts(corpus: Corpus, tokens: Ints) -> tuple[Bools, Bools, Bools, Bools, Bools]:
-    """Which tokens are names, places, numbers, parts of dates, and verbs or adjectives."""
-    flags = corpus.vocabulary.flags[corpus.forms[tokens]]
-    name = corpus.flags[tokens] & Token.NAME != 0
-    number, date = flags & Form.NUMBER != 0, flags & Form.CALENDAR != 0
-    numbers = tokens[number]
-    before, after = (
-        corpus.vocabulary.flags[corpus.forms.take(numbers + step, mode="clip")] & Form.CALENDAR != 0
-        for step in (-1, 1)
-    )
-    english = corpus.languages[corpus.token_articles[numbers]] == Lang.ENGLISH
-    date[number] = after | (before & english)
-    describing = flags & (Form.VERB | Form.ADJECTIVE) != 0
-    return name, name & (flags & Form.PLACE != 0), number & ~date, date, describing
+    return np.column_stack(columns).astype(np.float32)
 
 
 def _phrases(reading: Reading, sources: Sources) -> Table:

@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from svodka.arrays import Bools, Hashes, Ints, hash_strings, owners, ranges, starts_of
-from svodka.text import Corpus, Form
+from svodka.text import Corpus, Form, Vocabulary
+from svodka.text.wordlists import word_list
 
 # Lengths are in content words. News says what happened first; the rest is not read.
 LONGEST_TEXT = 300
@@ -33,16 +34,10 @@ class Reading:
         lengths = np.minimum(np.diff(starts), longest)
         tokens = content[ranges(starts[:-1], starts[:-1] + lengths)]
 
-        vocabulary, forms = corpus.vocabulary, corpus.forms[tokens]
+        forms = corpus.forms[tokens]
         used = np.flatnonzero(np.bincount(forms))
-        lemmas = [vocabulary.lemmas[lemma] for lemma in vocabulary.lemma_of_form[used].tolist()]
-        russian = np.array(["а" <= lemma < "ѐ" for lemma in lemmas], bool)
-        hashes = np.where(
-            russian & (vocabulary.flags[used] & Form.NUMBER == 0),
-            hash_strings([lemma[:_ROOT_LETTERS] for lemma in lemmas]),
-            vocabulary.term_hashes[vocabulary.term_of_form[used]],
-        )
-        root_of_form = np.zeros(len(vocabulary.forms), np.int32)
+        root_of_form = np.zeros(len(corpus.vocabulary.forms), np.int32)
+        hashes = _root_hashes(corpus.vocabulary, used)
         root_hashes, root_of_form[used] = np.unique(hashes, return_inverse=True)
         return cls(corpus, tokens, starts_of(lengths), root_of_form[forms], root_hashes)
 
@@ -60,3 +55,17 @@ class Reading:
         sentences = self.corpus.token_sentences[self.tokens]
         third = np.minimum(self.starts[:-1] + 2, self.starts[1:] - 1)[self.articles]
         return (sentences <= sentences[third]) & (self.places < _LONGEST_HEAD)
+
+
+def _root_hashes(vocabulary: Vocabulary, forms: Ints) -> Hashes:
+    """The first letters of a Russian lemma; any other word's root is its term."""
+    synonyms = dict(pair.split("=") for pair in word_list("story_synonyms"))
+    numbers, places = np.unique(vocabulary.lemma_of_form[forms], return_inverse=True)
+    lemmas = [vocabulary.lemmas[number] for number in numbers.tolist()]
+    spelled = [synonyms.get(lemma, lemma) for lemma in lemmas]
+    russian = np.array(["а" <= lemma < "ѐ" for lemma in lemmas], bool)[places]
+    return np.where(
+        russian & (vocabulary.flags[forms] & Form.NUMBER == 0),
+        hash_strings([lemma[:_ROOT_LETTERS] for lemma in spelled])[places],
+        vocabulary.term_hashes[vocabulary.term_of_form[forms]],
+    )

@@ -6,6 +6,7 @@ from svodka.arrays import Bools, Ints
 from svodka.errors import UsageError
 from svodka.similarity.neighbours import nearest_neighbours, strongest
 from svodka.similarity.vectors import term_counts, tfidf_vectors
+from svodka.stages.stories.explanation import explain
 from svodka.stages.stories.graph import first_members
 from svodka.stages.stories.grouping import Doubts, Grouping
 from svodka.stages.stories.joining import NEW, join_window
@@ -69,6 +70,13 @@ def join_windows(reprints: Ints, windows: list[Ints], groupings: list[Grouping])
         np.where(reprints == own, partners, reprints),
         Doubts.latest(doubts, labels),
     )
+
+
+def shared_words(corpus: Corpus, partners: Ints) -> list[str]:
+    """Why each article is with its partner; empty for one that is alone."""
+    paired = np.flatnonzero(partners != np.arange(len(corpus)))
+    words = dict(zip(paired.tolist(), explain(corpus, paired, partners[paired]), strict=True))
+    return [", ".join(words.get(article, ())) for article in range(len(corpus))]
 
 
 def windows_of(corpus: Corpus, articles: Ints, workers: Workers) -> list[Ints]:

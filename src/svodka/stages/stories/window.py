@@ -8,7 +8,7 @@ from svodka.arrays import Floats, Ints, batches
 from svodka.learning.network import Network, sigmoid
 from svodka.stages.stories.candidates import ArticlePairs, article_pairs
 from svodka.stages.stories.evidence import GroupPairs, group_pairs
-from svodka.stages.stories.features import LONGEST_GAP_HOURS, hours_apart
+from svodka.stages.stories.features import LONGEST_GAP_HOURS, ON_ONE_TEMPLATE, hours_apart
 from svodka.stages.stories.graph import Pairs, average_linkage, first_members, merge_best
 from svodka.stages.stories.grouping import Doubts, Grouping
 from svodka.stages.stories.model import StoryModel, shipped_model
@@ -26,7 +26,9 @@ _MOST_ROUNDS = 30
 # The ends of the granularity scale add this much to the log-odds, or take it away.
 _GRANULARITY_LOGITS = 3.0
 # What the log-odds lose each time that a gap beyond the networks' knowledge doubles.
-_LOGITS_PER_DOUBLING = 1.0
+_LOGITS_PER_DOUBLING = 1.5
+# The log-odds of two reports on one template: apart at any granularity.
+_TEMPLATE_LOGITS = -5.0
 _BATCH_ENTRIES = 400_000
 
 
@@ -67,12 +69,17 @@ class _Judge:
 
     def __call__(self, network: Network, found: ArticlePairs | GroupPairs) -> Floats:
         """The probability that each pair is one story."""
+
+        def judged(batch: slice) -> Floats:
+            features = found.features(batch)
+            return np.where(
+                features[:, ON_ONE_TEMPLATE], _TEMPLATE_LOGITS, network.logits(features)
+            )
+
         # A pair's features take as much room as this many entries of its rows.
         entries = np.diff(found.profiles.words.presence.indptr)[found.pairs.right] + 50
         logits = self.workers.threads(
-            lambda batch: network.logits(found.features(batch)),
-            batches(entries, _BATCH_ENTRIES),
-            "Comparing articles",
+            judged, batches(entries, _BATCH_ENTRIES), "Comparing articles"
         )
         breadth = 2 * (self.granularity - DEFAULT_GRANULARITY)
         gaps = np.fmax(hours_apart(found.profiles, found.pairs) / LONGEST_GAP_HOURS, 1)
