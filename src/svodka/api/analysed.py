@@ -33,7 +33,10 @@ class Analysed:
 
 
 def read_and_analyse(inputs: Inputs, options: Options, *, morphology: bool = True) -> Analysed:
-    given = read(inputs, **options)
+    return analyse_all(read(inputs, **options), options, morphology=morphology)
+
+
+def analyse_all(given: Rows[Article], options: Options, *, morphology: bool = True) -> Analysed:
     positions = chronological(given.rows)
     articles = [given.rows[position] for position in positions]
     workers = workers_for(options)

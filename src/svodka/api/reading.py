@@ -1,7 +1,7 @@
 """The verb `read`, with which every other verb begins."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Unpack
@@ -23,12 +23,13 @@ def read(inputs: Inputs, **options: Unpack[Options]) -> Rows[Article]:
     The result's `report` tells what was skipped and why.
     """
     reading = reading_for(options)
-    origins, articles = [], []
-    with _collector_slowed():
-        for origin, article in stream_articles(inputs, reading):
-            origins.append(origin)
-            articles.append(article)
-        articles = with_unique_ids(articles, origins, reading)
+    return held(stream_articles(inputs, reading), reading)
+
+
+def held(found: Iterable[Found], reading: Reading) -> Rows[Article]:
+    """All the articles of a stream, in memory."""
+    with collector_slowed():
+        articles = with_unique_ids(found, reading)
     reading.report.read = len(articles)
     if reading.inputs and not articles:
         raise InputError(_nothing_found(reading))
@@ -77,7 +78,7 @@ def _nothing_found(reading: Reading) -> str:
 
 
 @contextmanager
-def _collector_slowed() -> Iterator[None]:
+def collector_slowed() -> Iterator[None]:
     """Articles make no cycles, yet the collector would go over them all again and again."""
     thresholds = gc.get_threshold()
     gc.set_threshold(50_000, 100, 100)

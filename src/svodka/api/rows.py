@@ -2,8 +2,10 @@
 
 import dataclasses
 import html
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from operator import eq
 from os import PathLike
 from pathlib import Path
 from typing import Any, Generic, TypeVar, overload
@@ -15,6 +17,38 @@ Row = TypeVar("Row")
 
 ROWS_SHOWN = 20
 CELL_SHOWN = 200
+_ROWS_FETCHED = 200
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class StoredRows(Sequence[Row]):
+    """Rows that lie on disk, and are built a few at a time as they are asked for."""
+
+    size: int
+    fetch: Callable[[range], Iterable[Row]]
+    # Entered for each pass over all the rows.
+    passing: Callable[[], AbstractContextManager[None]]
+
+    @overload
+    def __getitem__(self, index: int) -> Row: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Row]: ...
+    def __getitem__(self, index: int | slice) -> Row | list[Row]:
+        if isinstance(index, slice):
+            return list(self.fetch(range(self.size)[index]))
+        position = range(self.size)[index]
+        return self[position : position + 1][0]
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __iter__(self) -> Iterator[Row]:
+        with self.passing():
+            for first in range(0, self.size, _ROWS_FETCHED):
+                yield from self[first : first + _ROWS_FETCHED]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and len(other) == self.size and all(map(eq, self, other))
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,24 +1,31 @@
 """The verb `classify`, and scoring it against labels."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import pairwise
-from typing import Literal, Unpack
+from typing import Any, Literal, Unpack
 
 import numpy as np
 
-from svodka.api.analysed import Analysed, read_and_analyse
+from svodka.api.analysed import Analysed, analyse_all, read_and_analyse
 from svodka.api.options import Inputs, Options
 from svodka.api.rows import Rows
 from svodka.api.rubric_sets import Rubrics, labels_of, load_rubrics
-from svodka.arrays import Bools, owners
+from svodka.api.sharded import Folder, Site, Spooled, read_or_spool
+from svodka.arrays import Bools, Ints, owners
 from svodka.errors import InputError, UsageError
 from svodka.learning.partition_scores import decision_scores
 from svodka.model import Article, Language
 from svodka.report import Report
-from svodka.stages.rubrics import Filing, Fragment, RubricSet, file_articles, general_rubrics
+from svodka.stages.rubrics import Fragment, RubricSet, file_articles, general_rubrics
 from svodka.stages.rubrics.general import NAMES
 from svodka.stages.rubrics.rubric import name_key
-from svodka.text import main_language, readable
+from svodka.text import Corpus, analyse, main_language, readable
+from svodka.workers import SERIAL, Workers
+
+# So many articles tell the main language of a large input.
+_LANGUAGE_SAMPLE = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,29 +70,82 @@ def classify(
     rubrics: Rubrics = None,
     examples: Inputs = None,
     language: Language | None = None,
+    cluster: str | None = None,
+    work_dir: Folder = None,
     **options: Unpack[Options],
 ) -> Rows[Classified]:
     """File articles under the user's `rubrics` and those of `examples`, or else the built-in ones.
 
     `language` names the built-in rubrics; by default it is that of most articles.
     """
-    analysed, rubric_set, filing = _file(inputs, rubrics, examples, language, options)
+    site = Site(options, cluster, work_dir)
+    own = _own_rubrics(rubrics, examples, language, options, site.reading.report)
+    read = read_or_spool(inputs, site)
+    if isinstance(read, Spooled):
+        return _sharded(read, own, language)
+    given = analyse_all(read, options)
+    rubric_set = own or general_rubrics(language or main_language(given.corpus))
+    return given.in_input_order(
+        _classified(given.corpus, given.articles, rubric_set, given.workers)
+    )
+
+
+def _own_rubrics(
+    rubrics: Rubrics, examples: Inputs, language: Language | None, options: Options, report: Report
+) -> RubricSet | None:
+    if language is not None and language not in NAMES:
+        raise UsageError(f"language is one of {', '.join(NAMES)}, not {language!r}")
+    return load_rubrics(rubrics, examples, options, report)
+
+
+def _sharded(given: Spooled, own: RubricSet | None, language: Language | None) -> Rows[Classified]:
+    from svodka.scale.records import unpack
+    from svodka.scale.shards import Stage
+
+    spool = given.spool
+    sample = spool.articles(np.arange(0, len(spool), len(spool) // _LANGUAGE_SAMPLE + 1))
+    rubric_set = own or general_rubrics(
+        language or main_language(analyse(sample, morphology=False))
+    )
+    with given.run("classify", rubric_set) as run:
+        stage = Stage("Filing articles", partial(_file_shard, rubric_set), reads_articles=True)
+        notes = run.notes(run.in_pieces(stage, np.arange(len(spool))))
+
+    def rows(numbers: Ints, articles: list[Article]) -> Iterator[Classified]:
+        for article, note in zip(articles, notes.take(numbers), strict=True):
+            names, scores, quoted = unpack(note)
+            fragments = [SignificantFragment(**f | {"words": tuple(f["words"])}) for f in quoted]
+            yield Classified(article.id, names, scores, fragments, article)
+
+    return given.rows(rows)
+
+
+def _file_shard(rubric_set: RubricSet, corpus: Corpus, articles: list[Article]) -> dict[str, Any]:
+    from svodka.scale.records import pack
+    from svodka.scale.runner import as_notes
+
+    rows = _classified(corpus, articles, rubric_set, SERIAL)
+    return as_notes([pack((row.rubrics, row.scores, row.fragments)) for row in rows])
+
+
+def _classified(
+    corpus: Corpus, articles: list[Article], rubric_set: RubricSet, workers: Workers
+) -> list[Classified]:
+    filing = file_articles(corpus, articles, rubric_set, workers, file_all=True)
     labels = rubric_set.labels
     ranked = filing.ranked(filing.scores)
     pairs = list(zip(owners(ranked.indptr).tolist(), ranked.indices.tolist(), strict=True))
     names = [labels[rubric] for _, rubric in pairs]
     scores = ranked.data.astype(float).round(3).tolist()
     fragments = [
-        [_quote(analysed, article, labels[rubric], fragment) for fragment in found]
+        [_quote(corpus, articles, article, labels[rubric], fragment) for fragment in found]
         for (article, rubric), found in zip(pairs, filing.fragments(pairs), strict=True)
     ]
     rows = []
-    for article, (begin, end) in zip(
-        analysed.articles, pairwise(ranked.indptr.tolist()), strict=True
-    ):
+    for article, (begin, end) in zip(articles, pairwise(ranked.indptr.tolist()), strict=True):
         quoted = [fragment for found in fragments[begin:end] for fragment in found]
         rows.append(Classified(article.id, names[begin:end], scores[begin:end], quoted, article))
-    return analysed.in_input_order(rows)
+    return rows
 
 
 def evaluate_rubrics(
@@ -97,7 +157,13 @@ def evaluate_rubrics(
     **options: Unpack[Options],
 ) -> Rows[RubricScore]:
     """Classify, and compare the result with the articles' own `rubric` field."""
-    analysed, rubric_set, filing = _file(inputs, rubrics, examples, language, options)
+    notes = Report()
+    own = _own_rubrics(rubrics, examples, language, options, notes)
+    analysed = read_and_analyse(inputs, options)
+    analysed.report.add(notes)
+    corpus = analysed.corpus
+    rubric_set = own or general_rubrics(language or main_language(corpus))
+    filing = file_articles(corpus, analysed.articles, rubric_set, analysed.workers, file_all=True)
     true, scored = _true_rubrics(analysed, rubric_set)
     found = filing.scores[scored].toarray() > 0
     right, best = np.zeros(len(true), bool), filing.best(np.arange(len(scored)))[scored]
@@ -152,23 +218,10 @@ def _true_rubrics(analysed: Analysed, rubric_set: RubricSet) -> tuple[Bools, Boo
     return true[scored], scored
 
 
-def _file(
-    inputs: Inputs, rubrics: Rubrics, examples: Inputs, language: Language | None, options: Options
-) -> tuple[Analysed, RubricSet, Filing]:
-    if language is not None and language not in NAMES:
-        raise UsageError(f"language is one of {', '.join(NAMES)}, not {language!r}")
-    notes = Report()
-    own = load_rubrics(rubrics, examples, options, notes)
-    analysed = read_and_analyse(inputs, options)
-    analysed.report.warnings += notes.warnings
-    corpus = analysed.corpus
-    rubric_set = own or general_rubrics(language or main_language(corpus))
-    filing = file_articles(corpus, analysed.articles, rubric_set, analysed.workers, file_all=True)
-    return analysed, rubric_set, filing
-
-
-def _quote(analysed: Analysed, article: int, rubric: str, found: Fragment) -> SignificantFragment:
-    corpus, given = analysed.corpus, analysed.articles[article]
+def _quote(
+    corpus: Corpus, articles: list[Article], article: int, rubric: str, found: Fragment
+) -> SignificantFragment:
+    given = articles[article]
     in_title = corpus.sentence_in_title[found.sentence]
     masked = corpus.titles[article] if in_title else corpus.texts[article]
     start, end = corpus.sentence_spans[found.sentence].tolist()

@@ -1,5 +1,6 @@
 """The verbs `stories` and `train stories`."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -7,11 +8,13 @@ from typing import Unpack
 
 import numpy as np
 
-from svodka.api.analysed import Analysed, read_and_analyse
+from svodka.api.analysed import Analysed, analyse_all, read_and_analyse
 from svodka.api.options import Inputs, Options
 from svodka.api.rows import Rows
+from svodka.api.sharded import Folder, Site, Spooled, read_or_spool
 from svodka.api.story_labels import labelled_pairs, story_labels
-from svodka.errors import UsageError
+from svodka.arrays import Ints
+from svodka.errors import InputError, UsageError
 from svodka.files import check_writable
 from svodka.model import Article
 from svodka.stages.reprints import find_reprints
@@ -20,9 +23,9 @@ from svodka.stages.stories import (
     Grouping,
     StoryModel,
     check_granularity,
-    explain,
     find_stories,
 )
+from svodka.stages.stories.run import shared_words
 
 DEFAULT_METHOD = "default"
 
@@ -54,6 +57,8 @@ def stories(
     method: str = DEFAULT_METHOD,
     granularity: float = DEFAULT_GRANULARITY,
     model: str | PathLike[str] | None = None,
+    cluster: str | None = None,
+    work_dir: Folder = None,
     **options: Unpack[Options],
 ) -> Rows[StoryRow]:
     """Group articles into stories: all the articles about one event.
@@ -62,27 +67,48 @@ def stories(
     file made by `train("stories", ...)`.
     """
     _check_settings(method, granularity, model)
-    given = read_and_analyse(inputs, options)
+    own_model = _load(model)
+    read = read_or_spool(inputs, Site(options, cluster, work_dir))
+    if isinstance(read, Spooled):
+        if method != DEFAULT_METHOD:
+            raise InputError(f"the input is too large for the method {method}; use the default one")
+        return _sharded(read, granularity, own_model)
+    given = analyse_all(read, options)
     found = group(given, method=method, granularity=granularity, model=model)
-    paired = np.flatnonzero(found.partners != np.arange(len(given.articles)))
-    shared = explain(given.corpus, paired, found.partners[paired])
-    words = dict(zip(paired.tolist(), shared, strict=True))
-    ids = [article.id for article in given.articles]
-    columns = (found.labels, found.confidence.round(3), found.partners)
-    rows = [
-        StoryRow(
-            ids[index],
-            ids[label],
-            confidence,
-            None if partner == index else ids[partner],
-            ", ".join(words.get(index, ())),
-            given.articles[index],
+    ids, numbers = [article.id for article in given.articles], np.arange(len(given.articles))
+    words = shared_words(given.corpus, found.partners)
+    return given.in_input_order(list(_rows(found, ids, numbers, given.articles, words)))
+
+
+def _sharded(given: Spooled, granularity: float, model: StoryModel | None) -> Rows[StoryRow]:
+    from svodka.scale.stories import sharded_stories
+
+    with given.run("stories", granularity, model) as run:
+        found, words = sharded_stories(run, granularity, model)
+    return given.rows(
+        lambda numbers, articles: _rows(
+            found, given.spool.ids, numbers, articles, map(bytes.decode, words.take(numbers))
         )
-        for index, (label, confidence, partner) in enumerate(
-            zip(*(column.tolist() for column in columns), strict=True)
-        )
-    ]
-    return given.in_input_order(rows)
+    )
+
+
+def _rows(
+    found: Grouping, ids: list[str], numbers: Ints, articles: list[Article], words: Iterable[str]
+) -> Iterator[StoryRow]:
+    """The rows of `articles`, whose places in `found` and `ids` are `numbers`."""
+    partners = found.partners[numbers]
+    return map(
+        StoryRow,
+        [article.id for article in articles],
+        [ids[label] for label in found.labels[numbers].tolist()],
+        found.confidence[numbers].round(3).tolist(),
+        [
+            ids[at] if at >= 0 else None
+            for at in np.where(partners == numbers, -1, partners).tolist()
+        ],
+        words,
+        articles,
+    )
 
 
 def group(
@@ -101,7 +127,7 @@ def group(
         given.corpus,
         reprints=find_reprints(given.corpus, workers=given.workers),
         granularity=granularity,
-        model=None if model is None else StoryModel.load(Path(model)),
+        model=_load(model),
         workers=given.workers,
     )
 
@@ -129,6 +155,10 @@ def train_stories(
     together = int(same.sum())
     summary = Training(str(output), len(given.articles), together, len(same) - together)
     return Rows([summary], given.report)
+
+
+def _load(model: str | PathLike[str] | None) -> StoryModel | None:
+    return None if model is None else StoryModel.load(Path(model))
 
 
 def _check_settings(method: str, granularity: float, model: str | PathLike[str] | None) -> None:

@@ -8,6 +8,7 @@ import click
 import svodka
 from svodka.cli.app import app, evaluate, train
 from svodka.cli.common import FILE, reading_options, show, writes_rows
+from svodka.cli.scale import scale_options
 
 pages_argument = click.argument("pages", metavar="PAGES...", nargs=-1, required=True)
 model_option = click.option("--model", type=FILE, help="A file made by `svodka train pages`.")
@@ -34,6 +35,7 @@ labels_option = click.option(
 @model_option
 @reading_options
 @writes_rows
+@scale_options
 def extract(pages: tuple[str, ...], output: Path | None, **options: Any) -> None:
     """Tell articles from navigation pages, and extract their text and metadata.
 

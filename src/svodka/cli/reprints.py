@@ -8,6 +8,7 @@ import click
 import svodka
 from svodka.cli.app import app
 from svodka.cli.common import reads_input, show, writes_rows
+from svodka.cli.scale import scale_options
 
 
 @app.command()
@@ -21,6 +22,7 @@ from svodka.cli.common import reads_input, show, writes_rows
     help="Or a textbook method: tfidf, shingles, modulus, minimum, megashingles, sentences, "
     "sentence-runs, blocks, whole-text, winnowing, simhash, imatch.",
 )
+@scale_options
 def reprints(inputs: tuple[str, ...], output: Path | None, **options: Any) -> None:
     """Name each article's original: the earliest one with the same text."""
     show(svodka.reprints(inputs, **options), output)

@@ -8,6 +8,7 @@ import click
 import svodka
 from svodka.cli.app import app, evaluate
 from svodka.cli.common import FILE, Command, reads_input, show, writes_rows
+from svodka.cli.scale import scale_options
 
 
 def _rubric_options(command: Command) -> Command:
@@ -28,6 +29,7 @@ def _rubric_options(command: Command) -> Command:
 @_rubric_options
 @reads_input
 @writes_rows
+@scale_options
 def classify(inputs: tuple[str, ...], output: Path | None, **options: Any) -> None:
     """File articles under rubrics, and show the sentences that put them there.
 

@@ -8,6 +8,7 @@ import click
 import svodka
 from svodka.cli.app import app, train
 from svodka.cli.common import FILE, Command, reads_input, show, writes_rows
+from svodka.cli.scale import scale_options
 
 pairs_option = click.option(
     "--pairs",
@@ -43,6 +44,7 @@ def story_options(command: Command) -> Command:
 @story_options
 @reads_input
 @writes_rows
+@scale_options
 def stories(inputs: tuple[str, ...], output: Path | None, **options: Any) -> None:
     """Group articles into stories, one for each event."""
     show(svodka.stories(inputs, **options), output)

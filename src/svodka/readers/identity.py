@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 
 from svodka.model import Article
@@ -17,41 +17,68 @@ def content_id(article: Article) -> str:
     return digest.hexdigest()[:16]
 
 
-def with_unique_ids(articles: list[Article], origins: list[str], reading: Reading) -> list[Article]:
-    """`origins` names the file of each article. Only a row that is given twice is dropped."""
-    unnamed = {at for at, article in enumerate(articles) if not article.id}
-    for at in unnamed:
-        articles[at] = _renamed(articles[at], content_id(articles[at]))
-    taken = {article.id for article in articles}
-    if len(taken) == len(articles):
-        return articles
-    counts = Counter(article.id for article in articles)
-    groups = defaultdict(list)
-    for at, article in enumerate(articles):
-        if counts[article.id] > 1:
-            groups[article.id].append(at)
-    labels = _labels(set(origins))
-    settled: list[Article | None] = list(articles)
-    for key, group in sorted(groups.items()):
-        by_file = defaultdict(list)
-        previous = None
-        for likeness, origin, at in sorted(
-            (_likeness(articles[at]), origins[at], at) for at in group
-        ):
-            # Equal texts with neither an id nor a link may well be two publications.
-            if likeness == previous and (at not in unnamed or articles[at].url):
-                reading.skip("repeated row", f"{origin}, id {key}")
-                settled[at] = None
-            else:
-                by_file["" if at in unnamed else origin].append(at)
-            previous = likeness
-        for origin, kept in sorted(by_file.items()):
-            stem = f"{labels[origin]}:{key}" if origin and len(by_file) > 1 else key
-            names = _free_names(stem, taken, is_ours=stem == key)
-            for at in kept:
-                settled[at] = _renamed(articles[at], next(names))
-            _tell(key, stem, origins[kept[-1]], len(kept), bool(origin), reading)
-    return [article for article in settled if article is not None]
+class Identities:
+    """The ids of articles as they are read. It keeps no article, so an input may be any size."""
+
+    def __init__(self) -> None:
+        self._ids: list[str] = []
+        self._origins: list[str] = []
+        self._unnamed = bytearray()
+
+    def add(self, origin: str, article: Article) -> None:
+        """`origin` names the article's file."""
+        self._ids.append(article.id or content_id(article))
+        self._origins.append(origin)
+        self._unnamed.append(not article.id)
+
+    def settle(self, load: Callable[[int], Article], reading: Reading) -> list[str]:
+        """Each article's own id. Only a row that is given twice is dropped: its id is empty.
+
+        `load` gives the article at a position; it is asked only for those that share an id.
+        """
+        ids, origins, unnamed = self._ids, self._origins, self._unnamed
+        taken = set(ids)
+        if len(taken) == len(ids):
+            return ids
+        counts = Counter(ids)
+        groups = defaultdict(list)
+        for at, key in enumerate(ids):
+            if counts[key] > 1:
+                groups[key].append(at)
+        labels = _labels(set(origins))
+        for key, group in sorted(groups.items()):
+            by_file = defaultdict(list)
+            previous = None
+            rows = (
+                (_likeness(article), origins[at], at, bool(article.url))
+                for at, article in zip(group, map(load, group), strict=True)
+            )
+            for likeness, origin, at, has_link in sorted(rows):
+                # Equal texts with neither an id nor a link may well be two publications.
+                if likeness == previous and (has_link or not unnamed[at]):
+                    reading.skip("repeated row", f"{origin}, id {key}")
+                    ids[at] = ""
+                else:
+                    by_file["" if unnamed[at] else origin].append(at)
+                previous = likeness
+            for origin, kept in sorted(by_file.items()):
+                stem = f"{labels[origin]}:{key}" if origin and len(by_file) > 1 else key
+                names = _free_names(stem, taken, is_ours=stem == key)
+                for at in kept:
+                    ids[at] = next(names)
+                _tell(key, stem, origins[kept[-1]], len(kept), bool(origin), reading)
+        return ids
+
+
+def with_unique_ids(found: Iterable[tuple[str, Article]], reading: Reading) -> list[Article]:
+    """Articles, each given after the name of its file, with their ids settled."""
+    identities, articles = Identities(), []
+    for origin, article in found:
+        identities.add(origin, article)
+        articles.append(article)
+    ids = identities.settle(articles.__getitem__, reading)
+    named = zip(articles, ids, strict=True)
+    return [a if a.id == key else _renamed(a, key) for a, key in named if key]
 
 
 def _tell(key: str, stem: str, origin: str, size: int, is_given: bool, reading: Reading) -> None:

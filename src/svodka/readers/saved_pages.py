@@ -82,7 +82,7 @@ class PageQueue(Generic[Result]):
 
     def __init__(self, reading: Reading, function: Callable[[SavedPage, tzinfo], Result]) -> None:
         self._reading = reading
-        self._attempt = partial(_attempt, function, reading.zone)
+        self._attempt = partial(attempt, function, reading.zone)
         self._waiting: list[tuple[str, SavedPage]] = []
         self._size = 0
 
@@ -104,7 +104,7 @@ class PageQueue(Generic[Result]):
                 yield origin, page, result
 
 
-def _attempt(
+def attempt(
     function: Callable[[SavedPage, tzinfo], Result], zone: tzinfo, page: SavedPage
 ) -> Result | InputError:
     try:

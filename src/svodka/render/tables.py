@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Mapping
+from itertools import zip_longest
 from pathlib import Path
 from typing import IO, Any
 
@@ -10,11 +10,9 @@ import orjson
 
 from svodka.errors import UsageError, import_extra
 from svodka.files import atomic
+from svodka.render.batches import Columns, Records, by_column, column_batches, set_aside
 from svodka.render.values import plain, to_json, to_text
 from svodka.report import Report
-
-Records = Iterable[Mapping[str, Any]]
-Columns = dict[str, list[Any]]
 
 TABLE_FORMATS = (".jsonl", ".csv", ".xlsx", ".parquet")
 
@@ -47,9 +45,11 @@ def write_table(records: Records, path: Path, report: Report) -> None:
                 with draft.open("wb") as stream:
                     write_json_lines(records, stream)
             case ".csv":
-                _write_csv(to_columns(records), draft)
+                _write_csv(records, draft)
             case ".parquet":
-                _write_parquet(to_columns(records), draft)
+                from svodka.render.parquet import write_parquet
+
+                write_parquet(records, draft)
             case ".xlsx":
                 from svodka.render.workbook import build_workbook
 
@@ -58,41 +58,27 @@ def write_table(records: Records, path: Path, report: Report) -> None:
 
 def to_columns(records: Records) -> Columns:
     """Plain values by column, in order of first appearance; a missing value is None."""
-    rows = list(records)
-    names = {name: None for row in rows for name in row}
-    return {plain(str(name)): [plain(row.get(name)) for row in rows] for name in names}
+    return {name: list(map(plain, values)) for name, values in by_column(records).items()}
 
 
-def _write_csv(columns: Columns, path: Path) -> None:
-    # Without the byte order mark Excel reads UTF-8 as the system's code page.
-    with path.open("w", encoding="utf-8-sig", newline="") as stream:
-        if columns:
+def _write_csv(records: Records, path: Path) -> None:
+    header: dict[str, str] = {}
+
+    def as_fields(columns: Columns) -> Columns:
+        header.update((name, _csv_field(name)) for name in columns)
+        return {name: [_csv_field(plain(v)) for v in values] for name, values in columns.items()}
+
+    with (
+        set_aside(map(as_fields, column_batches(records)), path.parent) as batches,
+        # Without the byte order mark Excel reads UTF-8 as the system's code page.
+        path.open("w", encoding="utf-8-sig", newline="") as stream,
+    ):
+        if header:
             writer = csv.writer(stream)
-            writer.writerow(map(_csv_field, columns))
-            writer.writerows(map(_csv_field, row) for row in zip(*columns.values(), strict=True))
+            writer.writerow(header.values())
+            for batch in batches:
+                writer.writerows(zip_longest(*(batch.get(name, ()) for name in header)))
 
 
 def _csv_field(value: Any) -> str:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else to_text(value)
-
-
-def _write_parquet(columns: Columns, path: Path) -> None:
-    import pyarrow
-    import pyarrow.parquet
-
-    def to_array(values: list[Any]) -> Any:
-        kinds = {type(value) for value in values if value is not None}
-        if len(kinds) < 2 or kinds == {int, float}:
-            try:
-                array = pyarrow.array(values)
-            except pyarrow.ArrowException:
-                pass
-            else:
-                if "struct<>" not in str(array.type):  # Parquet has no empty structure
-                    return array
-        # A Parquet column has one type, so a mixed one becomes text.
-        return pyarrow.array([None if value is None else to_text(value) for value in values])
-
-    table = pyarrow.table({name: to_array(values) for name, values in columns.items()})
-    with path.open("wb") as stream:
-        pyarrow.parquet.write_table(table, stream, compression="zstd")

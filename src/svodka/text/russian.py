@@ -5,7 +5,7 @@ with one recipe for all words that inflect alike, is several times faster.
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from svodka.text.flags import Form
@@ -49,6 +49,8 @@ def analyser() -> Any:
     return pymorphy3.MorphAnalyzer()
 
 
+# A worker meets the same forms in shard after shard.
+@lru_cache(maxsize=400_000)
 def look_up(form: str) -> tuple[tuple[str, ...], int]:
     """The plausible lemmas of a folded form, likeliest first, and the likeliest one's flags."""
     morph = analyser()

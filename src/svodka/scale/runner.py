@@ -1,0 +1,111 @@
+"""Running shard functions in worker processes or on Dask, and keeping what they return."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import psutil
+
+from svodka.arrays import Ints
+from svodka.files import atomic
+from svodka.report import Report
+from svodka.scale.sizes import WORKER_BYTES
+from svodka.workers import Workers
+
+Task = TypeVar("Task")
+Arrays = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Done:
+    """The arrays that a shard function returned; each is read when it is asked for."""
+
+    path: Path
+
+    def __getitem__(self, name: str) -> Any:
+        with np.load(self.path, allow_pickle=False) as arrays:
+            return arrays[name]
+
+    def notes(self) -> tuple[bytes, Ints]:
+        """What `as_notes` was given, as a part for `Records.write`."""
+        return self["notes"].tobytes(), self["note_lengths"]
+
+
+def as_notes(notes: list[bytes]) -> Arrays:
+    """A byte string for each item of a shard."""
+    lengths = np.array(list(map(len, notes)), np.int64)
+    return {"notes": np.frombuffer(b"".join(notes), np.uint8), "note_lengths": lengths}
+
+
+@dataclass
+class Runner:
+    results: Path
+    workers: Workers
+    # Starts a call, and gives the function that waits for its end.
+    start: Callable[[Callable[[], None]], Callable[[], None]]
+    # So many tasks are under way at a time.
+    ahead: int
+    resumed: int = 0
+
+    def run(
+        self,
+        function: Callable[[Task], Arrays],
+        tasks: Iterable[tuple[str, Task]],
+        label: str,
+        total: int | None = None,
+    ) -> Iterator[Done]:
+        """Results in the order of the tasks. A task whose name has a result is not run again."""
+        self.workers.tell(label, 0, total)
+        count = 0
+        for count, (path, wait) in enumerate(self._started(function, tasks), 1):
+            if wait:
+                wait()
+            else:
+                self.resumed += 1
+            self.workers.tell(label, count, total)
+            yield Done(path)
+        self.workers.tell(label, count, count)
+
+    def _started(
+        self, function: Callable[[Task], Arrays], tasks: Iterable[tuple[str, Task]]
+    ) -> Iterator[tuple[Path, Callable[[], None] | None]]:
+        under_way: deque[tuple[Path, Callable[[], None] | None]] = deque()
+        for name, task in tasks:
+            path = self.results / f"{name}.npz"
+            call = partial(_perform, function, task, path)
+            under_way.append((path, None if path.exists() else self.start(call)))
+            if len(under_way) >= self.ahead:
+                yield under_way.popleft()
+        yield from under_way
+
+
+@contextmanager
+def running(
+    results: Path, workers: Workers, cluster: str | None, report: Report
+) -> Iterator[Runner]:
+    count = workers.jobs or min(workers.count, psutil.virtual_memory().available // WORKER_BYTES)
+    with ExitStack() as stack:
+        if cluster:
+            from svodka.scale.cluster import connected
+
+            dask = stack.enter_context(connected(cluster, max(count, 1), results))
+            runner = Runner(results, workers, dask.start, 3 * dask.threads)
+        elif count > 1:
+            pool = stack.enter_context(replace(workers, jobs=count).process_pool())
+            runner = Runner(results, workers, lambda call: pool.submit(call).result, 3 * count)
+        else:
+            runner = Runner(results, workers, lambda call: call, 1)
+        yield runner
+    if runner.resumed:
+        report.warn(f"resumed an interrupted run; shards already finished: {runner.resumed:,}")
+
+
+def _perform(function: Callable[[Task], Arrays], task: Task, path: Path) -> None:
+    arrays = function(task)
+    with atomic(path) as draft:
+        np.savez(draft, **arrays)

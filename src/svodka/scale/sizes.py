@@ -1,0 +1,34 @@
+"""How much is held at once. Results depend on these sizes, so no option or machine sets them."""
+
+from svodka.model import Article
+
+# The most that one process analyses at a time. An input within it is not sharded at all.
+SHARD_WEIGHT = 70_000_000
+# What a worker needs for such a shard.
+WORKER_BYTES = 1600 * 2**20
+
+# An article's neighbours and features take as much memory as this many characters do.
+_ARTICLE_WEIGHT = 300
+
+
+def weight_of(article: Article) -> int:
+    return len(article.title) + len(article.text) + _ARTICLE_WEIGHT
+
+
+def is_large(weight: int) -> bool:
+    return weight > SHARD_WEIGHT
+
+
+def piece_weight() -> int:
+    """For shards that share little or nothing, where smaller ones only spread better over cores."""
+    return SHARD_WEIGHT // 3
+
+
+def page_weight(data: bytes) -> int:
+    """Markup is not analysed, so it is lighter than text."""
+    return len(data) // 4 + _ARTICLE_WEIGHT
+
+
+def batch_bytes() -> int:
+    """Of pages, which travel to a worker with their task."""
+    return SHARD_WEIGHT // 4

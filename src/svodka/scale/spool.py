@@ -1,0 +1,94 @@
+"""The articles of a large input in one file, with only their ids, times and sizes in memory."""
+
+import hashlib
+import math
+from array import array
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+
+from svodka.arrays import Floats, Ints
+from svodka.model import Article
+from svodka.readers.context import Reading
+from svodka.readers.identity import Identities
+from svodka.readers.stream import Found
+from svodka.scale.records import Records, pack, unpack
+from svodka.scale.sizes import weight_of
+
+_ARTICLES_PER_WRITE = 200
+
+
+@dataclass(frozen=True, repr=False)
+class Spool:
+    """Articles are numbered as `text.chronological` orders them."""
+
+    records: Records
+    ids: list[str]
+    # Seconds since 1970, or NaN.
+    times: Floats
+    weights: Ints
+    # The articles' numbers in the order that the user gave.
+    input_order: Ints
+    # Changes with any article.
+    digest: bytes
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def articles(self, numbers: Ints) -> list[Article]:
+        return load_articles(self.records.take(numbers), [self.ids[n] for n in numbers.tolist()])
+
+
+def spool_articles(found: Iterable[Found], path: Path, reading: Reading) -> Spool:
+    identities, digest = Identities(), hashlib.sha1(usedforsecurity=False)
+    times, weights = array("d"), array("q")
+
+    def parts() -> Iterator[tuple[bytes, list[int]]]:
+        waiting = []
+        for origin, article in found:
+            identities.add(origin, article)
+            times.append(article.published.timestamp() if article.published else math.nan)
+            weights.append(weight_of(article))
+            waiting.append(_encode(article))
+            if len(waiting) == _ARTICLES_PER_WRITE:
+                yield hashed(waiting)
+                waiting = []
+        yield hashed(waiting)
+
+    def hashed(records: list[bytes]) -> tuple[bytes, list[int]]:
+        data = b"".join(records)
+        digest.update(data)
+        return data, list(map(len, records))
+
+    records = Records.write(path, parts())
+    ids = identities.settle(lambda at: load_articles(records.take([at]))[0], reading)
+    by_id = np.array(sorted((at for at, key in enumerate(ids) if key), key=ids.__getitem__))
+    order = by_id[np.argsort(np.asarray(times)[by_id], kind="stable")]
+    return Spool(
+        records.take(order),
+        [ids[at] for at in order.tolist()],
+        np.asarray(times)[order],
+        np.asarray(weights)[order],
+        np.argsort(order),
+        digest.digest(),
+    )
+
+
+def load_articles(records: Records, ids: list[str] | None = None) -> list[Article]:
+    """Without `ids` the articles have none, which is all the same to the stages."""
+    return list(map(_decode, records, ids or [""] * len(records)))
+
+
+def _encode(a: Article) -> bytes:
+    published = a.published and a.published.isoformat()
+    return b"%b\n%b" % (pack((a.title, a.url, a.source, published, a.extra)), a.text.encode())
+
+
+def _decode(record: bytes, key: str) -> Article:
+    head, _, text = record.partition(b"\n")
+    title, url, source, published, extra = unpack(head)
+    moment = published and datetime.fromisoformat(published)
+    return Article(key, title, text.decode(), url, source, moment, extra)
