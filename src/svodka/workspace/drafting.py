@@ -6,11 +6,11 @@ from datetime import datetime
 
 import numpy as np
 
+from svodka.arrays import first_equal
 from svodka.compose import Groups, Settings, compose_digest
 from svodka.compose.outlets import identify_outlets
 from svodka.model import Digest, Story
 from svodka.stages.rubrics import RubricSet
-from svodka.stages.stories.graph import first_members
 from svodka.workers import SERIAL, Workers
 from svodka.workspace import edits
 from svodka.workspace.articles import LISTED, Stored, follow, in_time_order, select
@@ -50,7 +50,7 @@ class Basis:
     def compose(self, settings: Settings, workers: Workers = SERIAL) -> Digest:
         rows = self.rows
         groups = Groups(
-            first_members(np.array([row.original for row in rows], np.int64)),
+            first_equal(np.array([row.original for row in rows], np.int64)),
             np.array([row.story for row in rows], np.int64),
             np.array([row.confidence for row in rows], float),
             np.array(self.told, bool),

@@ -104,7 +104,8 @@ class Collection:
             )
             dates = (self.intake.date_of(f.article) for polled in results for f in polled.found)
             newest = max(recall(db, "newest", 0), *filter(None, dates), 0)
-        return [self._take(polled, newest) for polled in results]
+            # While this connection is open, no commit is followed by a checkpoint of the log.
+            return [self._take(polled, newest) for polled in results]
 
     def _take(self, polled: Polled, newest: float) -> Polled:
         with self.intake.database.writing() as db:

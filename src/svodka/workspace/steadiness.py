@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from svodka.arrays import Bools, Ints
+from svodka.arrays import Bools, Ints, first_equal
 from svodka.compose.groups import best_in_groups
 from svodka.stages.stories import NEW, Grouping, Joined, join_window
-from svodka.stages.stories.graph import first_members
 
-# The confidence that it takes to join a stored story, to merge two, and to leave one for another.
+# The confidence that it takes to join a stored story; and to merge two, or leave one for another.
 # Borderline cases flip as the window changes, and each flip would cost an article its story id.
-TO_JOIN, TO_MERGE, TO_MOVE = 0.5, 0.8, 0.85
+_TO_JOIN, _TO_CHANGE = 0.5, 0.8
 
 
 def join_steadily(
@@ -18,10 +17,10 @@ def join_steadily(
     """Like `join_window`. New stories get numbers from `unused` on; `held` ones are edited."""
     own, old = np.arange(len(known)), known != NEW
     labels = _around_held(found, known, held)
-    unsure = ~old & (found.confidence < TO_JOIN) & np.isin(labels, labels[old])
+    unsure = ~old & (found.confidence < _TO_JOIN) & np.isin(labels, labels[old])
     # Articles that are unsure of a story but closest to each other start a new one together.
     starters = np.where(unsure[found.partners], np.minimum(own, found.partners), own)
-    labels = first_members(np.where(unsure, len(own) + starters, labels))
+    labels = first_equal(np.where(unsure, len(own) + starters, labels))
 
     # Of two stories that merge, the edited one lives on, or else the larger, or else the older.
     stories, places, sizes = np.unique(known[old], return_inverse=True, return_counts=True)
@@ -32,11 +31,11 @@ def join_steadily(
     numbers = np.concatenate([stories[order], unused + own])
 
     sureness = np.bincount(ranks[old], found.confidence[old], len(stories)) / sizes[order]
-    merging = sureness[joined.absorbed] >= TO_MERGE
+    merging = sureness[joined.absorbed] >= _TO_CHANGE
     homes = np.arange(len(numbers))
     homes[joined.absorbed[merging]] = joined.absorbers[merging]
     kept_apart = np.isin(ranks, joined.absorbed[~merging])
-    stays = old & (kept_apart | (found.confidence < TO_MOVE))
+    stays = old & (kept_apart | (found.confidence < _TO_CHANGE))
     chosen = np.where(stays, homes[ranks], joined.stories)
     # A new copy of a stored text goes where that is, whatever has become of its group.
     twins = own.copy()
@@ -62,4 +61,4 @@ def _around_held(found: Grouping, known: Ints, held: Bools) -> Ints:
     of_group = np.full(size, NEW)
     of_group[groups] = largest
     homes = np.where(homes == NEW, of_group[found.labels], homes)
-    return first_members(np.where(homes == NEW, found.labels, size + homes))
+    return first_equal(np.where(homes == NEW, found.labels, size + homes))
