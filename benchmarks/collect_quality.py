@@ -5,6 +5,7 @@ one navigation page or on two. Each page is judged by a model that has not seen 
 """
 
 import random
+import string
 from collections import defaultdict
 from pathlib import Path
 from unittest.mock import patch
@@ -13,6 +14,7 @@ from collect_common import loopback
 from harness import arguments, print_table
 from pages_common import fold_models, saved_pages
 from selectolax.lexbor import LexborHTMLParser
+from yarl import URL
 
 import svodka.pages
 from svodka.collect import Limits, Source, World, poll
@@ -35,10 +37,18 @@ def relinked(content, links):
     return page.html, links[len(anchors) :]
 
 
+def path_of(row, chance):
+    """The page's own path in a folder with a meaningless name; a number if the data has none."""
+    if not row.get("url"):
+        return f"/{chance.randrange(10**8, 10**9)}"
+    folder = "".join(chance.choices(string.ascii_lowercase, k=7))
+    return f"/{folder}{URL(row['url']).raw_path_qs}"
+
+
 def assemble(site, pages, mentions):
-    """Serve the pages under addresses that say nothing of their kind; return their index rows."""
+    """Serve the pages; return their index rows by address."""
     chance = random.Random(0)
-    paths = [f"/{number}" for number in chance.sample(range(10**5, 10**6), len(pages))]
+    paths = [path_of(row, chance) for row, _ in pages]
     rows = {path: row for path, (row, _) in zip(paths, pages, strict=True)}
     site.routes = {path: content for path, (_, content) in zip(paths, pages, strict=True)}
     navigation = [path for path in paths if rows[path]["kind"] == "navigation"]
