@@ -23,7 +23,9 @@ def align(texts: list[str], reference: str) -> Floats:
 
     # Of two copies, such as a sentence and its pull quote, the one amid the body counts.
     shares = np.zeros(len(texts))
-    for block in sorted(np.flatnonzero(matched).tolist(), key=lambda n: -(nearby[n] + 4 * matched[n])):
+    for block in sorted(
+        np.flatnonzero(matched).tolist(), key=lambda n: -(nearby[n] + 4 * matched[n])
+    ):
         claimed = Counter(runs[block]) & unclaimed
         unclaimed.subtract(claimed)
         shares[block] = claimed.total() / len(runs[block])

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
+from operator import add
 
 import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
-from svodka.arrays import Bools, Floats, Ints, starts_of
-from svodka.pages.walk import CELL, GAPS, PARAGRAPH, Notes, walk
+from svodka.arrays import Bools, Floats, Ints
+from svodka.pages.walk import CELL, GAPS, PARAGRAPH, STRIDE, Notes, walk
 
 # The parser lets no NUL into a text, so it can mark where blocks begin.
 _JOINTS = ("", " ", "\0", "\0", "\0")
@@ -49,7 +51,6 @@ class Elements:
 
     tags: Ints
     parents: Ints
-    # The tag's name, then the class, id and like attributes.
     labels: list[str]
     # The blocks that lie wholly inside: none for a link in the middle of a sentence.
     begins: Ints
@@ -60,7 +61,7 @@ class Elements:
     def sums(self, values: Floats | Ints | Bools) -> Floats:
         """For each element, the sum of its blocks' values."""
         totals = np.zeros(len(values) + 1)
-        np.cumsum(values, out=totals[1:])
+        values.cumsum(out=totals[1:])
         return totals[self.ends] - totals[self.begins]
 
     def common_with(self, block: int) -> Ints:
@@ -85,6 +86,8 @@ class Blocks:
     leaves: Ints
     holders: Ints
     piece_starts: Ints
+    # The element that holds each piece.
+    homes: Ints
     elements: Elements
     notes: Notes
 
@@ -96,25 +99,26 @@ class Blocks:
         return np.fromiter(map(len, self.texts), np.int64, len(self))
 
     @cached_property
+    def tag_shares(self) -> Floats:
+        """A row for each of TAG: the share of each block's text that is inside such a tag."""
+        bits, parents = 1 << self.elements.tags, self.elements.parents
+        while parents.any():
+            bits, parents = bits | bits[parents], parents[parents]
+        lengths = np.fromiter(map(len, map(str.strip, self.notes.pieces)), float) + 0.01
+        inside = (bits[self.homes] >> np.arange(len(TAG))[:, None]) & 1
+        firsts = self.piece_starts[:-1]
+        return np.add.reduceat(inside * lengths, firsts, axis=1) / np.add.reduceat(lengths, firsts)
+
+    @property
     def linked(self) -> Floats:
-        return self.share_inside(self.elements.tags == TAG["link"])
-
-    @cached_property
-    def _piece_lengths(self) -> Ints:
-        return np.array([len(piece.strip()) or 1 for piece in self.notes.pieces])
-
-    def share_inside(self, chosen: Bools) -> Floats:
-        """The share of each block's text that is inside any of the chosen elements."""
-        lengths, firsts = self._piece_lengths, self.piece_starts[:-1]
-        opened = np.bincount(self.elements.first_pieces[chosen], minlength=len(lengths) + 1)
-        closed = np.bincount(self.elements.end_pieces[chosen], minlength=len(lengths) + 1)
-        inside = (opened - closed).cumsum()[:-1] > 0
-        return np.add.reduceat(lengths * inside, firsts) / np.add.reduceat(lengths, firsts)
+        return self.tag_shares[TAG["link"]]
 
     def inherited(self, elements: Ints, values: Floats, columns: Ints, width: int) -> Floats:
         """A row a block: each element adds its value, in its column, to the blocks inside it."""
-        begins, ends = self.elements.begins[elements], self.elements.ends[elements]
-        return cover_sums(begins, ends, values, columns, (len(self), width))
+        size = (len(self) + 1) * width
+        opened = np.bincount(self.elements.begins[elements] * width + columns, values, size)
+        closed = np.bincount(self.elements.ends[elements] * width + columns, values, size)
+        return (opened - closed).reshape(-1, width).cumsum(axis=0, dtype=float)[:-1]
 
     def block_of(self, pieces: Ints) -> Ints:
         return self.piece_starts[:-1].searchsorted(pieces, "right") - 1
@@ -125,26 +129,16 @@ class Blocks:
 
     def in_tags(self, *groups: str) -> Bools:
         """The blocks that are mostly inside a tag of these groups."""
-        chosen = np.zeros(len(TAG), bool)
-        chosen[[TAG[group] for group in groups]] = True
-        return self.share_inside(chosen[self.elements.tags]) > 0.5
+        return sum(self.tag_shares[TAG[group]] for group in groups) > np.float64(0.5)
 
     @cached_property
     def headings(self) -> Bools:
         return self.in_tags("h1", "h2", "h3")
 
 
-def cover_sums(
-    begins: Ints, ends: Ints, values: Floats, columns: Ints, shape: tuple[int, int]
-) -> Floats:
-    """A table in which each value is added to its column, in the rows from `begin` to `end`."""
-    rows, width = shape
-    opened = np.bincount(begins * width + columns, values, (rows + 1) * width)
-    closed = np.bincount(ends * width + columns, values, (rows + 1) * width)
-    return (opened - closed).reshape(-1, width).cumsum(axis=0, dtype=float)[:-1]
-
-
 def tidy(text: str) -> str:
+    if text.isprintable() and "  " not in text:
+        return text.strip()
     for character in _UNSEEN:
         text = text.replace(character, "")
     return " ".join(text.split())
@@ -152,48 +146,50 @@ def tidy(text: str) -> str:
 
 def split_blocks(tree: LexborHTMLParser) -> Blocks:
     """A page that shows no text has one empty block."""
-    _drop_data_sheets(tree)
     notes = walk(tree.body) if tree.body else Notes()
+    if "div mainEntityOfPage" in notes.elements[1::STRIDE] and _drop_data_sheet(tree) and tree.body:
+        notes = walk(tree.body)
     if not notes.pieces:
-        notes = Notes([""], [PARAGRAPH], [0], [("body", 0, 0, 1, "")], links=notes.links)
-    gaps = np.array(notes.gaps)
-    firsts = np.flatnonzero(gaps >= CELL)
-    piece_starts = starts_of(np.diff(firsts, append=len(gaps)))
-    joined = "".join(
-        [_JOINTS[gap] + piece for gap, piece in zip(notes.gaps, notes.pieces, strict=True)]
-    )
-    texts = [text.strip() for text in tidy(joined).split("\0")[1:]]
+        notes = Notes([""], [PARAGRAPH], [0], ["body", "body", 0, 0, 1], links=notes.links)
+    gaps = np.array([*notes.gaps, PARAGRAPH])
+    piece_starts = (gaps >= CELL).nonzero()[0]
+    firsts = piece_starts[:-1]
+    joined = "".join(map(add, map(_JOINTS.__getitem__, notes.gaps), notes.pieces))
+    texts = list(map(tidy, map(str.strip, joined.split("\0")[1:])))
 
-    names, parents, first_pieces, end_pieces, labels = zip(*notes.elements, strict=True)
+    names, labels, *numbers = (notes.elements[field::STRIDE] for field in range(STRIDE))
+    parents, first_pieces, end_pieces = np.array(numbers)
     begins = piece_starts.searchsorted(first_pieces)
     elements = Elements(
-        tags=np.array([_TAG_CODES.get(name, 0) for name in names]),
-        parents=np.array(parents),
-        labels=list(map(str.__add__, names, labels)),
+        tags=np.fromiter(map(_TAG_CODES.get, names, repeat(0)), np.int64),
+        parents=parents // STRIDE,
+        labels=labels,
         begins=begins,
         ends=np.maximum(begins, piece_starts.searchsorted(end_pieces, "right") - 1),
-        first_pieces=np.array(first_pieces),
-        end_pieces=np.array(end_pieces),
+        first_pieces=first_pieces,
+        end_pieces=end_pieces,
     )
-    homes = np.array(notes.homes)[firsts]
-    leaves = climb(elements.parents, elements.ends == elements.begins)[homes]
-    inline = np.array([name not in GAPS for name in names])
-    holders = climb(elements.parents, inline)[leaves]
-    return Blocks(texts, gaps[firsts], leaves, holders, piece_starts, elements, notes)
+    homes = np.array(notes.homes) // STRIDE
+    leaves = climb(elements.parents, elements.ends == elements.begins)[homes[firsts]]
+    holders = climb(elements.parents, ~np.fromiter(map(GAPS.__contains__, names), bool))[leaves]
+    return Blocks(texts, gaps[firsts], leaves, holders, piece_starts, homes, elements, notes)
 
 
-def _drop_data_sheets(tree: LexborHTMLParser) -> None:
+def _drop_data_sheet(tree: LexborHTMLParser) -> bool:
     """Some sites spell out their microdata as text, whole body included, and hide it by a style."""
     marker = tree.css_first('div[itemprop="mainEntityOfPage"]')
-    if marker and (sheet := marker.parent):
-        marked = ["itemprop" in child.attributes for child in sheet.iter() if child.is_element_node]
-        if sum(marked) >= max(_SHEET_PROPERTIES, 0.9 * len(marked)) and sheet.tag == "div":
-            sheet.decompose()
+    if not marker or not (sheet := marker.parent) or sheet.tag != "div":
+        return False
+    marked = ["itemprop" in child.attributes for child in sheet.iter() if child.is_element_node]
+    if sum(marked) < max(_SHEET_PROPERTIES, 0.9 * len(marked)):
+        return False
+    sheet.decompose()
+    return True
 
 
 def climb(parents: Ints, passed: Bools) -> Ints:
     """For each element: itself or, if it is `passed`, its nearest ancestor that is not."""
     stops = np.where(passed, parents, np.arange(len(parents)))
-    while not np.array_equal(further := stops[stops], stops):
+    while ((further := stops[stops]) != stops).any():
         stops = further
     return stops

@@ -103,7 +103,9 @@ def fit_body(examples: Sequence[BodyExample], base: BodyModel | None = None) -> 
         if base:
             network = adapt_network(base.networks[number], drawn, labels, weights, penalty=0.1)
         else:
-            network = fit_network(drawn, labels, weights=weights, hidden=32, members=2, penalty=0.2, epochs=8)
+            network = fit_network(
+                drawn, labels, weights=weights, hidden=24, members=2, penalty=0.2, epochs=8
+            )
         networks.append(network)
         scores = [network.probabilities(page) for page in pages]
     return BodyModel(tuple(networks))

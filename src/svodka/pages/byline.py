@@ -9,7 +9,7 @@ from svodka.pages.blocks import tidy
 from svodka.pages.declared import Declared
 from svodka.pages.page import host_of
 from svodka.pages.survey import Survey
-from svodka.pages.tokens import pattern, word_lists
+from svodka.pages.hints import pattern, word_lists
 
 _BETWEEN_NAMES = re.compile(r"\s*[,;|•·/]\s*|\s+(?:and|und|и|&|[-–—])\s+")
 _TIE = re.compile(r"[| ]*(?:,|&|\b(?:and|und|и)\b)[| ]*")

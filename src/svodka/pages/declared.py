@@ -91,18 +91,15 @@ def read_declared(tree: LexborHTMLParser) -> Declared:
             canonical = canonical or address
         elif "alternate" in relation and _FEED_TYPE.search(attributes.get("type") or ""):
             feeds.append(address)
-    # Microdata and RDFa may put the date on any element.
-    if dated := tree.css_first(
-        '[content][itemprop~="datePublished"], [content][property~="dc:created"]'
-    ):
-        meta.setdefault("datepublished", dated.attrs.get("content") or "")
     things = [
         thing
         for node in tree.tags("script")
         if "ld+json" in (node.attrs.get("type") or "").lower()
         for thing in _things(_json(node.text()), 0)
     ]
-    title, base = tree.css_first("title"), tree.head and tree.head.css_first("base[href]")
+    head = tree.head
+    title, base = (head and head.css_first(query) for query in ("title", "base[href]"))
+    title = title or tree.css_first("title:not(svg *)")
     return Declared(
         title=tidy(title.text()) if title else "",
         meta=meta,

@@ -29,9 +29,6 @@ class Headline:
 def find_headline(layout: Layout) -> Headline:
     blocks, words = layout.blocks, layout.words
     likeness = _likeness(layout)
-    tags = blocks.elements.tags
-    in_h1 = blocks.share_inside(tags == TAG["h1"])
-    in_heading = blocks.share_inside((tags == TAG["h2"]) | (tags == TAG["h3"]))
     named = layout.labelled("title")
     prose = np.concatenate([[0], np.cumsum(layout.prose * words)])
     following = prose[np.minimum(np.arange(len(words)) + _REACH, len(words))] - prose[1:]
@@ -39,8 +36,8 @@ def find_headline(layout: Layout) -> Headline:
     whole_title = layout.declared.title if len(title_parts(layout.declared.title)) > 1 else None
     scores = (
         2.0 * likeness**2
-        + 0.9 * in_h1 * np.minimum(words / 4, 1)
-        + 0.35 * in_heading
+        + 0.9 * blocks.tag_shares[TAG["h1"]] * np.minimum(words / 4, 1)
+        + 0.35 * blocks.in_tags("h2", "h3")
         + 0.2 * blocks.in_tags("bold")
         + 0.2 * (named[blocks.leaves] | named[blocks.holders])
         + 0.4 * np.minimum(following / 120, 1)
@@ -75,13 +72,11 @@ def _trimmed(layout: Layout, block: int) -> str:
 
 
 def _likeness(layout: Layout) -> Floats:
-    likeness = np.zeros(len(layout))
-    lengths = np.diff(layout.wording.starts[len(layout) + 1 :]).tolist()
-    for number, length in enumerate(lengths, 1):
-        shared = np.minimum(layout.shared_with(number), length)
-        # A title often adds the site's name, so what it has in excess costs less.
-        np.maximum(likeness, shared / (0.6 * layout.words + 0.4 * length + 0.3), out=likeness)
-    return likeness
+    starts = layout.wording.starts[len(layout) + 1 :, None]
+    lengths = starts[1:] - starts[:-1]
+    # A title often adds the site's name, so what it has in excess costs less.
+    sizes = 0.6 * layout.words + 0.4 * lengths + 0.3
+    return (np.minimum(layout.shared[1:], lengths) / sizes).max(axis=0, initial=0)
 
 
 def _declared_headline(layout: Layout) -> str:

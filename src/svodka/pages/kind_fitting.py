@@ -34,7 +34,7 @@ def fit_kinds(
         labels, shares = np.tile(articles, len(views)), np.tile(weights, len(views))
         if base:
             return adapt_network(base.networks[method], features, labels, shares, penalty=0.1)
-        return fit_network(features, labels, weights=shares, hidden=16, members=6)
+        return fit_network(features, labels, weights=shares, hidden=16, members=10)
 
     structure = np.array([page.structure for page in pages])
     declared = np.array([page.declared for page in pages])
@@ -83,4 +83,5 @@ def _weights(articles: Bools, russian: Bools, sites: Sequence[str]) -> Floats:
     weights = pages[site_of] ** -0.5
     groups = 2 * russian + articles
     weights /= np.bincount(groups, weights)[groups]
+    weights *= np.bincount(russian)[russian.astype(int)]
     return weights / weights.mean()

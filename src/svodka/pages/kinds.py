@@ -26,7 +26,7 @@ PARTS_COMBINED = 8
 _COHESION = len(Cohesion._fields)
 # These are signs of cohesion already, so the combined model does not add them again.
 _IN_COHESION = ("gerund", "pronoun", "pronominal_adjective", "numeral", "conjunction")
-_WORDS_PROFILED = {"significant": 20_000, "whole": 20_000, "opening": 120}
+_WORDS_PROFILED = {"significant": 20_000, "whole": 20_000, "opening": 80}
 
 
 class Evidence:

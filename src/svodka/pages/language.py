@@ -2,24 +2,28 @@
 
 import re
 
-import numpy as np
+from svodka.text.wordlists import word_list
 
-from svodka.pages.tokens import read_wording
-from svodka.text.flags import Lang
-from svodka.text.language import languages
-
-_SAMPLE = 1500
+_SAMPLE = 800
 _CODE = re.compile(r"\s*([a-z]{2,3})(?![a-z])")
+_RUSSIAN = re.compile("[а-яё]+")
+_OTHER_CYRILLIC = re.compile("[ђ-џҐ-ԯ]")
+# Russian posts about technology can be mostly product names and code.
+_RUSSIAN_SHARE = 0.2
+# Even a page of English headlines has this share of function words.
+_FUNCTION_SHARE = 0.12
 
 
 def language_of(text: str, declared: str = "") -> str | None:
-    words = read_wording([text[:_SAMPLE].replace("\n", " ")]).words
-    count = len(words.hashes)
-    found = languages(words, words.hashes, np.arange(count), np.array([0, count]))[0]
+    sample = text[:_SAMPLE].lower()
+    words = sample.split()
     code = match[1] if (match := _CODE.match(declared.lower())) else None
-    if found == Lang.RUSSIAN:
-        return "ru"
     # Templates come with lang="en" or "ru" and keep it, whatever is then written in them.
-    if code not in (None, "en", "ru"):
-        return code
-    return "en" if found == Lang.ENGLISH else None
+    other = code if code not in ("en", "ru") else None
+    cyrillic = len(_RUSSIAN.findall(sample))
+    if cyrillic > _RUSSIAN_SHARE * len(words):
+        return other if len(_OTHER_CYRILLIC.findall(sample)) > cyrillic / 10 else "ru"
+    function_words = sum(map(word_list("stop_words").__contains__, words))
+    return other or (
+        "en" if code == "en" or function_words > _FUNCTION_SHARE * len(words) else None
+    )

@@ -3,15 +3,18 @@
 import html
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
+from typing import Any
 
 import numpy as np
 
 from svodka.arrays import Bools, Floats, Ints
 from svodka.pages.blocks import Blocks, split_blocks
 from svodka.pages.declared import Declared, as_text, read_declared
+from svodka.pages.hints import hints
 from svodka.pages.markup import parse
-from svodka.pages.tokens import Tokens, Wording, hints, label_tokens, read_wording
+from svodka.pages.wording import BUCKETS, Tokens, Wording, label_tokens, read_wording
 
 
 @dataclass(frozen=True)
@@ -21,14 +24,13 @@ class Layout:
     # Of the blocks, then of the declared description, then of each declared title.
     wording: Wording
     labels: Tokens
-    openings: Tokens
 
     def __len__(self) -> int:
         return len(self.blocks)
 
     @cached_property
     def words(self) -> Ints:
-        return np.diff(self.wording.starts[: len(self) + 1])
+        return self.wording.starts[1 : len(self) + 1] - self.wording.starts[: len(self)]
 
     @cached_property
     def prose(self) -> Floats:
@@ -41,7 +43,7 @@ class Layout:
 
     @cached_property
     def word_hints(self) -> Bools:
-        return hints("words").find(self.openings, len(self))
+        return hints("words").find(self.wording.openings(), len(self.wording.starts))[: len(self)]
 
     @cached_property
     def element_prose(self) -> Floats:
@@ -60,27 +62,46 @@ class Layout:
         """The elements whose label has a word of this group."""
         return self.label_hints[:, hints("labels").column[hint]]
 
+    @cached_property
+    def _inside(self) -> dict[str, Bools]:
+        return dict(zip(hints("labels").column, self.inherited_hints.T > 0.6, strict=True))
+
     def inside(self, *groups: str) -> Bools:
         """The blocks in an element that has a hint of any of the groups."""
-        columns = [hints("labels").column[group] for group in groups]
-        return self.inherited_hints[:, columns].max(axis=1) > 0.6
-
-    def share_of_words(self, chosen: Bools | Floats) -> Floats:
-        return self.wording.count(chosen)[: len(self)] / np.maximum(self.words, 1)
+        return reduce(or_, [self._inside[group] for group in groups])
 
     @cached_property
-    def _stem_numbers(self) -> Ints:
-        return np.unique(self.wording.stems, return_inverse=True)[1]
+    def traits(self) -> dict[str, Floats]:
+        """For each trait of words, its share in each block."""
+        traits = self.wording.traits()
+        counts = self.wording.counts(np.array(list(traits.values())))[:, : len(self)]
+        return dict(zip(traits, counts / np.maximum(self.words, 1), strict=True))
 
-    def uses_in(self, texts: Floats) -> Floats:
-        """For each word, how often its stem occurs in the texts, each counted with its weight."""
-        numbers = self._stem_numbers
-        return np.bincount(numbers, texts[self.wording.owners]).astype(float)[numbers]
+    @cached_property
+    def edges(self) -> list[Any]:
+        return [values[: len(self)] for values in self.wording.edges()]
 
-    def shared_with(self, extra: int) -> Floats:
-        """For each block, how many of its words are in the description (0) or a title (1…)."""
-        chosen = np.arange(len(self.wording.starts) - 1) == len(self) + extra
-        return self.wording.count(self.uses_in(chosen.astype(float)) > 0)[: len(self)]
+    @cached_property
+    def shared(self) -> Ints:
+        """How many of each block's words are in the description (row 0) and in each title."""
+        wording, first = self.wording, self.wording.starts[len(self)]
+        texts = np.arange(len(wording.starts) - 1 - len(self), dtype=np.uint8)
+        bits = np.zeros(BUCKETS, np.uint8)
+        owners = wording.owners[first:] - len(self)
+        np.bitwise_or.at(bits, wording.buckets[first:], 1 << texts[owners])
+        return wording.counts((bits[wording.buckets] & 1 << texts[:, None]) != 0)[:, : len(self)]
+
+    def echoes(self, weights: Floats) -> Floats:
+        """The share of each block's long words that recur in blocks of these weights."""
+        wording = self.wording
+        long = (wording.ends - wording.begins)[: wording.starts[len(self)]] > 4
+        buckets, blocks = wording.buckets[: len(long)][long], wording.owners[: len(long)][long]
+        # A quarter of the buckets is enough here, and quicker to clear.
+        buckets, own = buckets >> 2, weights[blocks]
+        elsewhere = np.minimum(np.bincount(buckets, own)[buckets] - own, 1)
+        return np.bincount(blocks, elsewhere, len(self)) / (
+            np.bincount(blocks, None, len(self)) + 1
+        )
 
 
 def lay_out(content: bytes | str) -> Layout:
@@ -91,7 +112,7 @@ def lay_out(content: bytes | str) -> Layout:
         blocks = split_blocks(parse(_as_markup(declared, spelled_out)))
     wording = read_wording([*blocks.texts, declared.description, *declared.titles])
     labels = label_tokens(blocks.elements.labels)
-    return Layout(declared, blocks, wording, labels, wording.openings(len(blocks)))
+    return Layout(declared, blocks, wording, labels)
 
 
 def _unlinked_length(blocks: Blocks) -> int:

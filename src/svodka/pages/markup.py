@@ -13,11 +13,12 @@ MAX_TAGS = 1_000_000
 MAX_NESTING = 2_000
 
 # The parser's time grows with the square of the nesting; with fewer tags it stays small anyway.
-_HARMLESS_TAGS = 8_000
+_HARMLESS_TAGS = 12_000
+_MOST_WORK = 30 * MAX_TAGS
 _TAG = re.compile(r"<(/?)([a-z][a-z0-9-]{0,30})(?=[\s>])(?![^<>]{0,2000}/>)", re.IGNORECASE)
 # Void tags, and those that the next of their kind closes.
-_NEVER_NESTED = re.compile(
-    "a|area|br|col|dd|dt|embed|hr|img|input|li|link|meta|option|p|param|source|t[dhr]|track|wbr"
+_NEVER_NESTED = frozenset(
+    "a area br col dd dt embed hr img input li link meta option p param source td th tr wbr".split()  # noqa: SIM905
 )
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _HEAD = 2_000
@@ -39,20 +40,22 @@ def parse(content: bytes | str) -> LexborHTMLParser:
     if tags > MAX_TAGS:
         raise UnreadablePage(f"the page has more tags than the limit of {MAX_TAGS:,}")
     if tags > _HARMLESS_TAGS and _is_too_deep(markup):
-        raise UnreadablePage(f"tags are nested deeper than the limit of {MAX_NESTING:,}")
+        raise UnreadablePage(f"tags are nested too deep (the limit is {MAX_NESTING:,})")
     return LexborHTMLParser(markup, scripting=True, options=LexborDocumentOptions.WO_EVENTS)
 
 
 def _is_too_deep(markup: str) -> bool:
     unclosed: Counter[str] = Counter()
-    depth = 0
+    depth = work = 0
     for closes, written in _TAG.findall(markup):
+        # The parser may look through, or copy, every open tag for each new one.
+        work += depth
         name = written.lower()
-        if _NEVER_NESTED.fullmatch(name) or (closes and not unclosed[name]):
+        if name in _NEVER_NESTED or (closes and not unclosed[name]):
             continue
         step = -1 if closes else 1
         unclosed[name] += step
         depth += step
         if depth > MAX_NESTING:
             return True
-    return False
+    return work > _MOST_WORK

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache, lru_cache
 
-from svodka.pages.tokens import word_lists
+from svodka.pages.hints import word_lists
 from svodka.text.russian import analyser
 
 # Each with the pymorphy3 grammemes that it needs. The first that fits a word's tag is its part.

@@ -5,7 +5,7 @@ import re
 from svodka.pages.headline import title_parts
 from svodka.pages.page import Notice
 from svodka.pages.survey import Survey
-from svodka.pages.tokens import pattern
+from svodka.pages.hints import pattern
 
 _FEWEST_WORDS = 5
 # A longer text is an article about an error or a login, whatever its headline.

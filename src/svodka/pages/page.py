@@ -1,5 +1,6 @@
 """What reading a page gives."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
@@ -9,6 +10,9 @@ from svodka.model import Article
 
 Kind = Literal["article", "navigation"]
 Notice = Literal["error", "login", "consent", "empty"]
+
+# Needs no resolving, which is slow.
+_PLAIN_LINK = re.compile(r"https?://[\w.-]+(?:/[\w%-][\w.%-]*)*/?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,8 +62,11 @@ class Page:
 
 def resolve(base: str, address: str) -> str | None:
     """None unless the address leads to the web. With no base, a relative one stays so."""
+    address = address.strip()
     try:
-        link = urljoin(base, address.strip())
+        if _PLAIN_LINK.fullmatch(address):
+            return address
+        link = urljoin(base, address)
         return link if link and urlsplit(link).scheme in ("http", "https", "") else None
     except ValueError:
         return None

@@ -10,8 +10,7 @@ from svodka.dates import find_date, parse_date
 from svodka.pages.blocks import tidy
 from svodka.pages.declared import Declared, as_text
 from svodka.pages.survey import Survey
-from svodka.pages.tokens import pattern, word_lists
-from svodka.text.flags import Char
+from svodka.pages.hints import pattern, word_lists
 
 _IN_ADDRESS = re.compile(r"[/_-]((?:19|20)\d\d)[/_-]?([01]\d)[/_-]?([0-3]\d)(?!\d)")
 # Earlier dates on a web page are placeholders, or the subject of its text.
@@ -75,12 +74,12 @@ def _said_to_be_published(survey: Survey) -> Iterator[str]:
 def _date_lines(survey: Survey) -> Iterator[str]:
     """Texts that may hold the date, the likeliest first."""
     layout, blocks = survey.layout, survey.layout.blocks
-    stamps = {
-        int(blocks.block_of(np.array(piece))): stamp for stamp, piece in blocks.notes.times[::-1]
-    }
-    marked = layout.inside("date")
+    times = blocks.notes.times[::-1]
+    homes = blocks.block_of(np.array([piece for _, piece in times], np.intp)).tolist()
+    stamps = {block: stamp for block, (stamp, _) in zip(homes, times, strict=True)}
+    marked = layout.inside("date").copy()
     marked[list(stamps)] = True
-    has_figures = layout.share_of_words((layout.wording.words.inside & Char.DIGIT) != 0) > 0
+    has_figures = layout.traits["figure"] > 0
     possible = marked | has_figures & (layout.words <= _LINE_WORDS)
     possible[survey.body[:1]] = True
 

@@ -9,7 +9,7 @@ from svodka.pages.blocks import TAG
 from svodka.pages.headline import Headline
 from svodka.pages.layout import Layout
 from svodka.pages.surroundings import Kin
-from svodka.pages.tokens import pattern
+from svodka.pages.hints import pattern
 
 # So many other blocks in a row may mean that the article is over.
 _LONG_GAP = 12

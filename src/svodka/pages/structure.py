@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 
 from svodka.arrays import Floats
-from svodka.pages.block_features import is_any
 from svodka.pages.blocks import TAG
 from svodka.pages.declared import Declared
 from svodka.pages.survey import Survey
-from svodka.pages.tokens import hints
-from svodka.text.flags import Char
+from svodka.pages.hints import hints
+from svodka.pages.teasers import could_be_headlines, leads_after
 
 _LISTING_TYPE = re.compile("Collection|ItemList|Product|SearchResults")
 _ONE_POST = re.compile(r"\b(?:single|postid|article|node-type|story|detail)", re.IGNORECASE)
@@ -41,7 +40,7 @@ def _body(survey: Survey) -> list[Any]:
     # Linked headings and long links break a list of teasers into short stretches.
     breaks = (blocks.linked > 0.7) & (blocks.headings | (words > 3))
     stretches = np.bincount(np.cumsum(breaks), mass)
-    cut_short = np.array([text.endswith(("…", "...", "…]")) for text in blocks.texts])
+    cut_short = layout.edges[2]
     return [
         np.log(total),
         scores.max(),
@@ -76,14 +75,8 @@ def _headline(survey: Survey) -> list[Any]:
     layout, headline = survey.layout, survey.headline
     found, block = headline.block >= 0, max(headline.block, 0)
     first, _ = _span(survey)
-    in_body = layout.uses_in(
-        np.append(
-            survey.scores * (np.arange(len(layout)) != block),
-            np.zeros(len(layout.wording.starts) - 1 - len(layout)),
-        )
-    )
-    echoed = layout.share_of_words(np.minimum(in_body, 1))
-    described = layout.shared_with(0)[first : first + 3].sum()
+    echoed = layout.echoes(survey.scores)
+    described = layout.shared[0][first : first + 3].sum()
     after = slice(block + 1, block + 3 * _NEAR) if found else slice(first, first + 3 * _NEAR)
     return [
         found,
@@ -103,9 +96,11 @@ def _headline(survey: Survey) -> list[Any]:
 
 
 def _teasers(survey: Survey) -> list[Any]:
-    layout, teasers = survey.layout, survey.teasers
-    heads = np.array([teaser.block for teaser in teasers], np.intp)
-    leads = np.array([teaser.lead for teaser in teasers if teaser.lead], np.intp)
+    layout = survey.layout
+    # Telling teasers apart link by link is slow, and these counts need only a rough idea of them.
+    heads = (could_be_headlines(layout) & (layout.blocks.linked > 0.5)).nonzero()[0]
+    leads = leads_after(layout, heads)
+    leads = leads[leads > 0]
     first, end = _span(survey)
     aside = layout.inside("side", "related", "footer", "comment")
     mass = survey.scores * layout.words
@@ -135,14 +130,12 @@ def _hints(survey: Survey) -> list[Any]:
 
 
 def _wording(survey: Survey) -> list[Any]:
-    layout, wording = survey.layout, survey.layout.wording
-    codes, column = wording.characters.codes, hints("words").column
+    layout, column = survey.layout, hints("words").column
     short = layout.word_hints & (layout.words < 12)[:, None]
     anchor = survey.headline.block if survey.headline.block >= 0 else _span(survey)[0]
     near = slice(max(anchor - 3, 0), anchor + _NEAR)
-    priced = layout.share_of_words(is_any(codes[wording.words.begins - 1], "$£€")) > 0.1
-    with_figures = layout.share_of_words((wording.words.inside & Char.DIGIT) != 0) > 0.25
-    date_like = with_figures & (layout.words > 1) & (layout.words < 12)
+    priced = layout.traits["price"] > 0.1
+    date_like = (layout.traits["figure"] > 0.25) & (layout.words > 1) & (layout.words < 12)
     return [
         *np.log1p(short[:, [column["listing"], column["related"]]].sum(axis=0)),
         short[near, column["byline"]].any(),

@@ -7,7 +7,8 @@ import numpy as np
 from svodka.arrays import Floats, Ints, mix
 from svodka.pages.blocks import climb
 from svodka.pages.layout import Layout
-from svodka.pages.tokens import hints
+from svodka.text.flags import Char
+from svodka.pages.hints import hints
 
 _ANCESTORS = 3
 _WINDOW = 6
@@ -35,7 +36,7 @@ def find_kin(layout: Layout) -> Kin:
         ancestors.append(wider[ancestors[-1]])
     # Ids differ from one paragraph or comment to the next in their digits, which tokens lack.
     looks = np.zeros(len(sizes), np.uint64)
-    np.add.at(looks, layout.labels.owners, layout.labels.hashes)
+    np.add.at(looks, layout.labels.owners, layout.labels.stems)
     own = looks[blocks.holders]
     parent = parents[blocks.holders]
     keys = [own + mix(ancestors[0]), own + mix(looks[parent] + mix(looks[parents[parent]]))]
@@ -50,7 +51,7 @@ def surroundings(layout: Layout, kin: Kin, scores: Floats) -> Floats:
     elements, words = layout.blocks.elements, layout.words + 0.1
     mass = scores * words
     total = mass.sum() + 1
-    before = np.cumsum(mass) - mass
+    before = mass.cumsum() - mass
     after = total - 1 - before - mass
     columns = [scores, before / total, np.log1p(before), np.log1p(np.abs(after))]
     columns.append(np.full(len(layout), np.log(total)))
@@ -75,15 +76,11 @@ def surroundings(layout: Layout, kin: Kin, scores: Floats) -> Floats:
     columns += _in_container(layout, kin, mass, element_mass / (element_words + total))
 
     columns += _from_opening(layout, scores, mass)
+    # A list that a sentence of the body introduces with a colon belongs to the body.
+    introduces = np.concatenate([[0], scores * ((layout.edges[1] & Char.COLON) != 0)])
+    columns += [introduces[:-1], introduces[elements.begins[kin.ancestors[0]]]]
 
-    # Rare words that a block shares with the rest of the likely body show a common subject.
-    weights = np.append(scores, np.zeros(len(layout.wording.starts) - 1 - len(layout)))
-    elsewhere = layout.uses_in(weights) - weights[layout.wording.owners]
-    long = layout.wording.words.ends - layout.wording.words.begins > 4
-    shared = layout.wording.count(np.minimum(elsewhere, 1) * long) / (
-        layout.wording.count(long) + 1
-    )
-    columns.append(shared[: len(layout)])
+    columns.append(layout.echoes(scores))
 
     padded = np.zeros((4, len(layout) + 2 * _WINDOW))
     padded[:, _WINDOW:-_WINDOW] = (
@@ -108,7 +105,7 @@ def _in_container(layout: Layout, kin: Kin, mass: Floats, fitness: Floats) -> li
     best = int(fitness.argmax())
     begin, end = elements.begins[best], elements.ends[best]
     inside = (places >= begin) & (places < end)
-    usual_depth = np.average(kin.depths, weights=mass * inside + 1e-9)
+    usual_depth = kin.depths[begin:end] @ mass[begin:end] / (mass[begin:end].sum() + 1e-9)
     return [
         inside,
         np.log1p(np.maximum(begin - places, 0)),
@@ -120,7 +117,7 @@ def _in_container(layout: Layout, kin: Kin, mass: Floats, fitness: Floats) -> li
 
 def _from_opening(layout: Layout, scores: Floats, mass: Floats) -> list[Floats]:
     """What lies between the body's opening and each block; comments come after much else."""
-    first = int(np.cumsum(mass).searchsorted(min(70, mass.sum() / 3)))
+    first = int(mass.cumsum().searchsorted(min(70, mass.sum() / 3)))
     later = np.arange(len(layout)) > first
     short = later & (layout.words < 8)
     common = layout.blocks.elements.common_with(first)

@@ -52,7 +52,7 @@ class Survey:
 
     @property
     def whole_text(self) -> str:
-        return "\n".join(self.layout.blocks.texts)
+        return "\n".join([*self.layout.blocks.texts, *self.layout.blocks.notes.menus])
 
     @cached_property
     def language(self) -> str | None:

@@ -1,16 +1,17 @@
 """The paper's navigation blocks: a link to another page, with its headline and perhaps a lead."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svodka.arrays import Bools
+from svodka.arrays import Bools, Ints
 from svodka.pages.blocks import tidy
 from svodka.pages.layout import Layout
-from svodka.text.flags import Char
 
 _FEWEST_WORDS = 4
-_MOST_WORDS = 40
+_MOST_WORDS = 80
+_CARD_BLOCKS = 12
 _LEAD_WORDS = 8
 # A date, a rubric or an author may stand between a headline and its lead.
 _LEAD_REACH = 4
@@ -34,60 +35,62 @@ class TeaserPlace:
 
 def find_teasers(layout: Layout) -> list[TeaserPlace]:
     """In the order of the page; of several links to one address, the most like a headline."""
-    blocks = layout.blocks
-    if not blocks.notes.links:
-        return []
-    addresses, *bounds = zip(*blocks.notes.links, strict=True)
-    first_pieces, end_pieces = np.array(bounds)
-    firsts = blocks.block_of(first_pieces)
-    lasts = np.maximum(firsts, blocks.block_of(end_pieces - 1))
-    titled = blocks.headings | layout.labelled("title")[blocks.leaves]
-    fits = _could_be_headlines(layout, titled)
-    so_far = np.concatenate([[0], np.cumsum(fits)])
-    linked = blocks.linked
+    titled = _titled(layout)
+    merits = (titled + np.minimum(layout.words, 8) / 10).tolist()
+    best: dict[str, TeaserPlace] = {}
+    for place in _candidates(layout, titled):
+        if place.address not in best or merits[place.block] > merits[best[place.address].block]:
+            best[place.address] = place
+    places = sorted(best.values(), key=lambda place: place.block)
+    leads = leads_after(layout, np.array([place.block for place in places], np.intp)).tolist()
+    return [replace(p, lead=lead) if lead else p for p, lead in zip(places, leads, strict=True)]
 
-    best: dict[str, tuple[float, int, slice | None]] = {}
-    for link in np.flatnonzero(so_far[lasts + 1] > so_far[firsts]).tolist():
-        address = addresses[link].strip()
+
+def _candidates(layout: Layout, titled: Bools) -> Iterator[TeaserPlace]:
+    blocks, links = layout.blocks, layout.blocks.notes.links
+    fitting = could_be_headlines(layout).nonzero()[0]
+    first_pieces, end_pieces = (np.array([link[n] for link in links], np.intp) for n in (1, 2))
+    # The fitting blocks that each link touches; for one without text, the block that follows it.
+    begins = fitting.searchsorted(blocks.block_of(first_pieces))
+    ends = fitting.searchsorted(blocks.block_of(np.maximum(first_pieces, end_pieces - 1)), "right")
+    piece_starts = blocks.piece_starts.tolist()
+    for number in (ends > begins).nonzero()[0].tolist():
+        address, first, end = links[number]
+        address = address.strip()
         if address.startswith(_NO_PAGE):
             continue
-        first, last = int(firsts[link]), int(lasts[link])
-        inside = [block for block in range(first, min(last + 1, first + 12)) if fits[block]]
-        block = next((block for block in inside if titled[block]), inside[0] if inside else first)
-        pieces = None
-        if first_pieces[link] == end_pieces[link]:
-            # A link without text lies over its card, or around the card's picture.
-            if not titled[block] or linked[block]:
-                continue
-        elif (
-            first == last
-            and end_pieces[link] - first_pieces[link]
-            < np.diff(blocks.piece_starts[block : block + 2])[0]
-        ):
-            pieces = slice(first_pieces[link], end_pieces[link])
-            words = " ".join(blocks.notes.pieces[pieces]).split()
-            opens = first_pieces[link] - blocks.piece_starts[block] < 2 and words[0][0].isupper()
-            if len(words) < _FEWEST_WORDS or not (linked[block] > 0.5 or opens):
-                continue
-        merit = titled[block] + min(layout.words[block], 8) / 10
-        if address not in best or merit > best[address][0]:
-            best[address] = merit, block, pieces
-    places = sorted(best.items(), key=lambda item: item[1][1])
-    ends = [block for _, (_, block, _) in places[1:]] + [len(layout)]
-    wordy = (layout.words >= _LEAD_WORDS) & ~blocks.headings & ~layout.inside("footer")
-    return [
-        TeaserPlace(address, block, pieces, _lead(wordy, block, end))
-        for (address, (_, block, pieces)), end in zip(places, ends, strict=False)
-    ]
+        inside = fitting[begins[number] : ends[number]][:_CARD_BLOCKS].tolist()
+        block = next((block for block in inside if titled[block]), inside[0])
+        if first == end:
+            # It lies over its card, or around the card's picture.
+            if titled[block] and not blocks.linked[block]:
+                yield TeaserPlace(address, block, None)
+        elif first <= piece_starts[block] and end >= piece_starts[block + 1]:
+            yield TeaserPlace(address, block, None)
+        elif len(words := " ".join(blocks.notes.pieces[first:end]).split()) >= _FEWEST_WORDS:
+            # A link in the middle of a sentence is a reference, not a teaser.
+            opens = first - piece_starts[block] < 2 and words[0][0].isupper()
+            if opens or blocks.linked[block] > 0.5:
+                yield TeaserPlace(address, block, slice(first, end))
 
 
-def _could_be_headlines(layout: Layout, titled: Bools) -> Bools:
-    words, blocks = layout.words, layout.blocks
-    figures = layout.share_of_words((layout.wording.words.inside & Char.LETTER) == 0)
-    long_enough = (words >= np.where(titled, 2, _FEWEST_WORDS)) & (figures < 0.5)
-    service = blocks.in_tags("nav", "footer") | layout.inside("menu", "popup", "tags", "paging")
-    return long_enough & (words <= 2 * _MOST_WORDS) & ~service
+def could_be_headlines(layout: Layout) -> Bools:
+    words = layout.words
+    fitting = (words >= np.where(_titled(layout), 2, _FEWEST_WORDS)) & (words <= _MOST_WORDS)
+    service = layout.blocks.in_tags("nav", "footer") | layout.inside(
+        "menu", "popup", "tags", "paging"
+    )
+    return fitting & (layout.traits["figure"] < 0.5) & ~service
 
 
-def _lead(wordy: Bools, block: int, end: int) -> int | None:
-    return next((n for n in range(block + 1, min(end, block + 1 + _LEAD_REACH)) if wordy[n]), None)
+def leads_after(layout: Layout, headlines: Ints) -> Ints:
+    """For each of the sorted blocks, the block of its lead, or 0."""
+    wordy = (layout.words >= _LEAD_WORDS) & ~layout.blocks.headings & ~layout.inside("footer")
+    candidates = np.concatenate([wordy.nonzero()[0], [len(layout)]])
+    leads = candidates[candidates.searchsorted(headlines, "right")]
+    ends = np.concatenate([headlines[1:], [len(layout)]])
+    return leads * (leads < np.minimum(ends, headlines + 1 + _LEAD_REACH))
+
+
+def _titled(layout: Layout) -> Bools:
+    return layout.blocks.headings | layout.labelled("title")[layout.blocks.leaves]

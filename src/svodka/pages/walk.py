@@ -1,6 +1,8 @@
 """The one walk over a page's tree. It only takes notes: this loop runs for every node."""
 
+import re
 from dataclasses import dataclass, field
+from typing import Any
 
 from selectolax.lexbor import LexborNode
 
@@ -17,8 +19,14 @@ _UNREAD_TAGS = """
     select style svg template textarea title video
 """
 GAPS = dict.fromkeys(_BLOCK_TAGS.split(), PARAGRAPH) | {"td": CELL, "th": CELL, "tr": LINE}
-_TIME_ATTRIBUTES = {"time": "datetime", "relative-time": "datetime", "abbr": "title"}
 _UNREAD = frozenset(_UNREAD_TAGS.split())
+_NAMING = frozenset(["class", "id", "itemprop", "role", "rel", "data-testid", "data-component"])
+_TELLING = frozenset(["datetime", "content", "hidden", "style"])
+_MENU_TAGS = ("nav", "ul")
+_MENU_CLASS = re.compile("menu|nav|dropdown", re.IGNORECASE)
+# Each test for a menu looks through all below it, so nested ones must be few.
+_DEEPEST_MENU = 20
+STRIDE = 5
 
 
 @dataclass
@@ -26,15 +34,18 @@ class Notes:
     """Pieces of text and the elements around them, both in the order of the document."""
 
     pieces: list[str] = field(default_factory=list)
-    # For each piece: the gap before it, and the element that holds it.
+    # For each piece: the gap before it, and where the element that holds it is in `elements`.
     gaps: list[int] = field(default_factory=list)
     homes: list[int] = field(default_factory=list)
-    # For each element: its tag, parent, first piece, end piece, and what its attributes call it.
-    elements: list[tuple[str, int, int, int, str]] = field(default_factory=list)
+    # Five values an element: its tag, label, parent, first piece and end piece. The label is the
+    # tag's name, then the class, id and like attributes. Flat, since tuples slow the collector.
+    elements: list[Any] = field(default_factory=list)
     # The piece that follows each picture.
     images: list[int] = field(default_factory=list)
-    # Each link's address, first piece and end piece.
+    # Each link's address, first piece and end piece; -1 in a menu.
     links: list[tuple[str, int, int]] = field(default_factory=list)
+    # The texts of plain menus. These hold a fifth of a page's elements, and are not walked.
+    menus: list[str] = field(default_factory=list)
     # Each machine-readable time, with the first piece of its element.
     times: list[tuple[str, int]] = field(default_factory=list)
 
@@ -42,9 +53,9 @@ class Notes:
 def walk(body: LexborNode) -> Notes:
     notes = Notes()
     pieces, gaps, homes, elements = notes.pieces, notes.gaps, notes.homes, notes.elements
-    unfinished = ("body", 0, 0, 0, "")
-    elements.append(unfinished)
-    opened: list[tuple[LexborNode, str, int, int]] = []
+    elements += "body", "body", 0, 0, 0
+    opened: list[LexborNode] = []
+    # `home` is where the values of the innermost open element begin.
     node, home, gap = body.first_child, 0, PARAGRAPH
     while True:
         while node is not None:
@@ -61,46 +72,59 @@ def walk(body: LexborNode) -> Notes:
             elif tag not in _UNREAD:
                 if tag in GAPS and GAPS[tag] > gap:
                     gap = GAPS[tag]
+                if (
+                    tag in _MENU_TAGS
+                    and len(opened) < _DEEPEST_MENU
+                    and _noted_as_menu(node, notes)
+                ):
+                    node = node.next
+                    continue
                 child = node.first_child
                 if child is not None or tag == "a":
-                    opened.append((node, tag, home, len(pieces)))
-                    node, home = child, len(elements)
-                    elements.append(unfinished)
+                    opened.append(node)
+                    elements += tag, tag, home, len(pieces), 0
+                    node, home = child, len(elements) - STRIDE
                     continue
                 if tag == "br":
                     gap = LINE if gap < LINE else PARAGRAPH
                 elif tag == "img":
                     notes.images.append(len(pieces))
             node = node.next
+        end = elements[home + 4] = len(pieces)
         if not opened:
-            elements[0] = ("body", 0, 0, len(pieces), "")
             return notes
-        node, tag, parent, first = opened.pop()
-        if len(pieces) > first:
-            elements[home] = (tag, parent, first, len(pieces), _label(node.attributes))
-        else:
-            elements.pop()
-        if tag == "a" and (address := node.attrs.get("href")):
-            notes.links.append((address, first, len(pieces)))
-        elif tag in _TIME_ATTRIBUTES and (moment := node.attrs.get(_TIME_ATTRIBUTES[tag])):
-            notes.times.append((moment, first))
+        node = opened.pop()
+        tag, label, parent, first = elements[home : home + 4]
+        if end > first or tag == "a":
+            for name, value in node.attributes.items():
+                if name in _NAMING:
+                    label = f"{label} {value}"
+                elif name == "href":
+                    if tag == "a" and value:
+                        notes.links.append((value, first, end))
+                elif name in _TELLING:
+                    if name == "hidden" or "display:none" in (value or "").replace(" ", ""):
+                        label += " invisible"
+                    elif name != "style" and value and value[4:5] == "-":
+                        notes.times.append((value, first))
+            elements[home + 1] = label
+        if end == first:
+            del elements[home:]
         if tag in GAPS and GAPS[tag] > gap:
             gap = GAPS[tag]
         node, home = node.next, parent
 
 
-_NAMING = frozenset(["class", "id", "itemprop", "role", "rel", "data-testid", "data-component"])
-
-
-def _label(attributes: dict[str, str | None]) -> str:
-    label = ""
-    for name, value in attributes.items():
-        if name in _NAMING:
-            label = f"{label} {value}"
-        elif name == "hidden" or (name == "style" and value and _is_invisible(value)):
-            label += " invisible"
-    return label
-
-
-def _is_invisible(style: str) -> bool:
-    return "display:none" in style or "display: none" in style
+def _noted_as_menu(node: LexborNode, notes: Notes) -> bool:
+    if node.tag == "ul" and not _MENU_CLASS.search(node.attrs.get("class") or ""):
+        return False
+    inside = list(node.traverse())
+    tags = [element.tag for element in inside]
+    # A menu that was never closed swallows the page.
+    if "a" not in tags or "h1" in tags or "time" in tags or tags.count("p") + tags.count("br") > 2:
+        return False
+    for element, tag in zip(inside, tags, strict=True):
+        if tag == "a" and (address := element.attrs.get("href")):
+            notes.links.append((address, -1, -1))
+    notes.menus.append(node.text(separator=" "))
+    return True
