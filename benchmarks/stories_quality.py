@@ -120,8 +120,7 @@ def report(data, models):
         rows.append((f"{low}–{min(high, 1)}", len(band), bcubed(band)[2]))
     print_table(("Confidence", "Articles", "B-cubed F1"), rows)
 
-    # No model learns from the headlines, whose stories are broad.
-    broad = sets.load_set(data, "en_headlines")
+    broad = sets.load_set(data, "en_headlines", FOLDS)
     inputs = (wholes["ru_news"], wholes["en_wikinews"], broad)
     print_table(
         ("Granularity", "ru_news", "en_wikinews", "en_headlines"),

@@ -12,11 +12,13 @@ from svodka.stages.stories.model import MODEL_FILE, StoryModel
 from svodka.stages.stories.rarity import Rarities
 from svodka.stages.stories.training import UNLABELLED, Lesson, Truth, Window, fit_model
 from svodka.text import analyse
-from training.stories_sets import load_set, read_articles
+from training.stories_sets import load_set, read_articles, whole_stories
 from training.stories_views import views
 
 # Each set's weight: the small ones count for more.
 SETS = {"ru_news": 1.0, "ru_posts": 1.3, "en_allsides": 0.7, "en_ecbplus": 2.0, "en_wikinews": 1.0}
+# Many headlines in few, broad stories: a light sample shows what large stories look like.
+HEADLINES, HEADLINES_USED, HEADLINES_WEIGHT = "en_headlines", 1_500, 0.15
 # Texts for the general rarity of words. None is in a story set, so that those stay unseen.
 GENERAL_TEXTS = (
     "bulk/en_news",
@@ -38,8 +40,10 @@ class Material:
     @classmethod
     def prepare(cls, data: Path, folds: int = 1) -> "Material":
         rarities, lessons = general_rarities(data), []
-        for name, set_weight in SETS.items():
-            whole = load_set(data, name, folds)
+        wholes = [(load_set(data, name, folds), weight) for name, weight in SETS.items()]
+        headlines = load_set(data, HEADLINES, folds)
+        used = whole_stories(headlines.stories, HEADLINES_USED, np.random.default_rng(0))
+        for whole, set_weight in [*wholes, (headlines.take(used), HEADLINES_WEIGHT)]:
             for shape, chosen, weight in views(whole, rarities, np.random.default_rng(0)):
                 window = Window.of(shape.corpus.take(chosen), rarities)
                 lesson = Lesson(window, Truth(shape.stories[chosen]), weight * set_weight)

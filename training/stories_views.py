@@ -30,7 +30,7 @@ def views(whole: Labelled, rarities: Rarities, random: np.random.Generator) -> I
     others = [posts, *hard]
     if whole.articles[0].published:
         others.append(sets.slower(whole, 5))
-    if whole.articles[0].title:
+    if whole.articles[0].title and whole.articles[0].text:
         mixed = sets.half_posts(sets.headlines(whole, random, 0.35), random)
         others += [sets.headlines(whole, random), mixed]
 
@@ -80,11 +80,13 @@ def _handfuls(
     pairs = article_pairs(Profiles.of(shape.corpus, rarities), SERIAL).pairs
     ends, stories = np.column_stack([pairs.left, pairs.right]), shape.stories
     for pair in random.permutation(ends)[: real // 70]:
+        # In a handful of real news, look-alike events are rarer than among a large set's pairs.
+        weight = 1.0 if stories[pair[0]] == stories[pair[1]] else 0.3
         if random.random() < 0.5:
-            yield shape, pair, 1.0
+            yield shape, pair, weight
         else:
             chosen = stories[pair[: random.integers(1, 3)]]
-            yield shape, np.flatnonzero(np.isin(stories, chosen)), 0.3
+            yield shape, np.flatnonzero(np.isin(stories, chosen)), 0.3 * weight
     made_up = (pairs.left < real) & (pairs.right >= real)
     made_up &= shape.folds[pairs.left] == shape.folds[pairs.right]
     for pair in random.permutation(ends[made_up])[: real // 40]:

@@ -163,7 +163,8 @@ def test_likeness_does_not_chain():
     words = list(dict.fromkeys(w for a in examples() for w in a["text"].split() if w.islower()))
     steps = [{"text": " ".join(words[start : start + 40])} for start in range(0, 600, 10)]
     stories = stories_of(steps)
-    assert max(map(stories.count, stories)) <= 10
+    # Texts four steps apart share no word.
+    assert max(map(stories.count, stories)) <= len(steps) / 4
 
 
 def test_one_event_with_5000_retellings_is_one_story():

@@ -94,9 +94,10 @@ def test_training_on_a_few_pairs_does_no_harm(articles, tmp_path):
     assert count(NEWS, model=tmp_path / "pairs.npz") == count(NEWS)
 
 
-def test_training_needs_both_answers(articles, tmp_path):
-    with pytest.raises(svodka.InputError, match="labelled as one story"):
-        svodka.train("stories", [a | {"story": a["id"]} for a in articles], tmp_path / "m.npz")
+def test_training_needs_labelled_articles_that_are_alike(tmp_path):
+    unlike = [{"title": "Открылся каток", "story": 1}, {"title": "Подорожал проезд", "story": 2}]
+    with pytest.raises(svodka.InputError, match="nothing to learn from"):
+        svodka.train("stories", unlike, tmp_path / "m.npz")
     assert not (tmp_path / "m.npz").exists()
 
 

@@ -8,8 +8,8 @@ from svodka.stages.stories.profiles import Channel, Profiles
 from svodka.stages.stories.tables import Overlap
 
 ON_ONE_TEMPLATE = len(Channel)
-# The networks have seen no longer gaps than this.
-LONGEST_GAP_HOURS = 7 * 24
+# The labelled sets span three days, so they say little of longer gaps.
+_LONGEST_GAP_HOURS = 48
 # The gist, the whole text by general rarity, and the head.
 _MAIN_CHANNELS = 3
 
@@ -18,7 +18,7 @@ def likeness(profiles: Profiles, pairs: Pairs) -> Floats:
     """A line for each pair. The column `ON_ONE_TEMPLATE` is a verdict in itself."""
     left, right = pairs.left, pairs.right
     words, phrases = profiles.words.overlap(left, right), profiles.phrases.overlap(left, right)
-    gap = np.minimum(hours_apart(profiles, pairs), LONGEST_GAP_HOURS)
+    gap = np.minimum(hours_apart(profiles, pairs), _LONGEST_GAP_HOURS)
     return np.column_stack(
         [
             np.sqrt(words.cosines),

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from svodka.arrays import Bools, Ints
+from svodka.arrays import Bools, Ints, first_equal
 from svodka.errors import UsageError
 from svodka.similarity.neighbours import nearest_neighbours, strongest
 from svodka.similarity.vectors import term_counts, tfidf_vectors
 from svodka.stages.stories.explanation import explain
-from svodka.stages.stories.graph import first_members
 from svodka.stages.stories.grouping import Doubts, Grouping
 from svodka.stages.stories.joining import NEW, join_window
 from svodka.stages.stories.model import StoryModel
@@ -52,7 +51,7 @@ def find_stories(
 def join_windows(reprints: Ints, windows: list[Ints], groupings: list[Grouping]) -> Grouping:
     """One grouping of all articles from those of their windows, taken in order."""
     own = np.arange(len(reprints))
-    labels = first_members(_join_all(len(reprints), windows, groupings)[reprints])
+    labels = first_equal(_join_all(len(reprints), windows, groupings)[reprints])
     confidence, partners = np.zeros(len(reprints)), own.copy()
     doubts = []
     for window, found in zip(windows, groupings, strict=True):

@@ -127,10 +127,9 @@ def adapt_model(
         "Comparing articles",
     )
     same = np.concatenate([lesson.article_examples()[1] for lesson in lessons])
-    if same.all() or not same.any():
-        lacking = "different stories" if same.any() else "one story"
+    if not len(same):
         raise InputError(
-            f"too little to learn from: no two similar articles are labelled as {lacking}"
+            "nothing to learn from: no two labelled articles are alike without being reprints"
         )
     fit_articles, fit_groups = (
         partial(adapt_network, network, penalty=_ADAPTING_PENALTY)

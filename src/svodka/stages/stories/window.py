@@ -1,14 +1,12 @@
 """Grouping one window of articles: first pairs of articles are judged, then pairs of groups."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from svodka.arrays import Floats, Ints, batches
 from svodka.learning.network import Network, sigmoid
 from svodka.stages.stories.candidates import ArticlePairs, article_pairs
 from svodka.stages.stories.evidence import GroupPairs, group_pairs
-from svodka.stages.stories.features import LONGEST_GAP_HOURS, ON_ONE_TEMPLATE, hours_apart
+from svodka.stages.stories.features import ON_ONE_TEMPLATE, hours_apart
 from svodka.stages.stories.graph import Pairs, average_linkage, first_members, merge_best
 from svodka.stages.stories.grouping import Doubts, Grouping
 from svodka.stages.stories.model import StoryModel, shipped_model
@@ -24,8 +22,9 @@ _LIKELY = 0.5
 _DOUBTFUL = 0.25
 _MOST_ROUNDS = 30
 # The ends of the granularity scale add this much to the log-odds, or take it away.
-_GRANULARITY_LOGITS = 3.0
-# What the log-odds lose each time that a gap beyond the networks' knowledge doubles.
+_GRANULARITY_LOGITS = 4.0
+# Past a week, the log-odds lose this much each time that the gap doubles.
+_WEEK_HOURS = 7 * 24
 _LOGITS_PER_DOUBLING = 1.5
 # The log-odds of two reports on one template: apart at any granularity.
 _TEMPLATE_LOGITS = -5.0
@@ -40,15 +39,18 @@ def group_window(
     workers: Workers = SERIAL,
 ) -> Grouping:
     """Group chronological articles, among which reprints are already folded."""
-    model, judge, size = model or shipped_model(), _Judge(granularity, workers), len(corpus)
+    model, size = model or shipped_model(), len(corpus)
+    # Added to the log-odds where a decision is taken; the networks' inputs stay as in training.
+    leniency = _GRANULARITY_LOGITS * 2 * (granularity - DEFAULT_GRANULARITY)
     candidates = article_pairs(Profiles.of(corpus, model.rarities), workers)
-    scores = judge(model.articles, candidates)
-    labels = average_linkage(candidates.pairs, scores, _SURE)
+    logits = _judge(model.articles, candidates, workers)
+    scores = sigmoid(logits)
+    labels = average_linkage(candidates.pairs, sigmoid(logits + leniency), _SURE)
 
     unsettled, verdicts = np.ones(size, bool), []
     for _ in range(_MOST_ROUNDS):
         found = group_pairs(candidates, scores, labels, unsettled, workers)
-        chances = judge(model.groups, found)
+        chances = sigmoid(_judge(model.groups, found, workers) + leniency)
         pairs = Pairs(found.groups[found.pairs.left], found.groups[found.pairs.right], size)
         verdicts.append(Doubts(pairs.left, pairs.right, chances))
         likely = chances > _LIKELY
@@ -62,29 +64,18 @@ def group_window(
     return _account(labels, candidates.pairs, scores, Doubts.latest(verdicts, labels))
 
 
-@dataclass(frozen=True)
-class _Judge:
-    granularity: float
-    workers: Workers
+def _judge(network: Network, found: ArticlePairs | GroupPairs, workers: Workers) -> Floats:
+    """The log-odds that each pair is one story."""
 
-    def __call__(self, network: Network, found: ArticlePairs | GroupPairs) -> Floats:
-        """The probability that each pair is one story."""
+    def logits(batch: slice) -> Floats:
+        features = found.features(batch)
+        return np.where(features[:, ON_ONE_TEMPLATE], _TEMPLATE_LOGITS, network.logits(features))
 
-        def judged(batch: slice) -> Floats:
-            features = found.features(batch)
-            return np.where(
-                features[:, ON_ONE_TEMPLATE], _TEMPLATE_LOGITS, network.logits(features)
-            )
-
-        # A pair's features take as much room as this many entries of its rows.
-        entries = np.diff(found.profiles.words.presence.indptr)[found.pairs.right] + 50
-        logits = self.workers.threads(
-            judged, batches(entries, _BATCH_ENTRIES), "Comparing articles"
-        )
-        breadth = 2 * (self.granularity - DEFAULT_GRANULARITY)
-        gaps = np.fmax(hours_apart(found.profiles, found.pairs) / LONGEST_GAP_HOURS, 1)
-        shift = _GRANULARITY_LOGITS * breadth - _LOGITS_PER_DOUBLING * np.log2(gaps)
-        return sigmoid(np.concatenate(logits) + shift)
+    # A pair's features take as much room as this many entries of its rows.
+    entries = np.diff(found.profiles.words.presence.indptr)[found.pairs.right] + 50
+    parts = workers.threads(logits, batches(entries, _BATCH_ENTRIES), "Comparing articles")
+    weeks = np.fmax(hours_apart(found.profiles, found.pairs) / _WEEK_HOURS, 1)
+    return np.concatenate(parts) - _LOGITS_PER_DOUBLING * np.log2(weeks)
 
 
 def _account(labels: Ints, pairs: Pairs, scores: Floats, verdicts: Doubts) -> Grouping:
