@@ -60,6 +60,12 @@ def run_starts(values: NDArray[np.generic]) -> Ints:
     return np.flatnonzero(changes)
 
 
+def first_equal(values: Hashes | Ints) -> Ints:
+    """For each value, the position where it first stands."""
+    _, firsts, numbers = np.unique(values, return_index=True, return_inverse=True)
+    return firsts[numbers]
+
+
 def mix(values: Hashes | Ints) -> Hashes:
     """Scatter 64-bit values evenly: the finaliser of SplitMix64."""
     mixed = values.astype(np.uint64)

@@ -6,11 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from svodka.arrays import Bools, Floats, Ints, run_starts
+from svodka.arrays import Bools, Floats, Ints, first_equal, run_starts
 from svodka.model import Article
 from svodka.stages.reprints import find_reprints
 from svodka.stages.stories import find_stories
-from svodka.stages.stories.graph import first_members
 from svodka.text import Corpus
 from svodka.workers import Workers
 
@@ -32,7 +31,7 @@ class Groups:
     @cached_property
     def stories(self) -> Ints:
         """Each article's story, numbered from 0 in the order of their earliest articles."""
-        return np.unique(first_members(self.labels), return_inverse=True)[1]
+        return np.unique(first_equal(self.labels), return_inverse=True)[1]
 
     @cached_property
     def count(self) -> int:
@@ -42,7 +41,7 @@ class Groups:
     def shown_originals(self) -> Ints:
         """The earliest article of the same story with the same text, told and untold apart."""
         texts = self.stories * len(self.labels) + self.originals
-        return first_members(2 * texts + self.told)
+        return first_equal(2 * texts + self.told)
 
     @cached_property
     def continued(self) -> Bools:
@@ -55,7 +54,7 @@ class Groups:
 
     def take(self, articles: Ints) -> "Groups":
         return Groups(
-            first_members(self.originals[articles]),
+            first_equal(self.originals[articles]),
             self.labels[articles],
             self.confidence[articles],
             self.told[articles],

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from svodka.arrays import Ints
+from svodka.arrays import Ints, first_equal
 from svodka.errors import UsageError
 from svodka.similarity.passages import text_hashes
 from svodka.stages.reprints.classic import LINKERS
-from svodka.stages.reprints.groups import first_equal, stars
+from svodka.stages.reprints.groups import stars
 from svodka.stages.reprints.overlaps import group_by_overlap
 from svodka.text import Corpus
 from svodka.workers import SERIAL, Workers

@@ -2,13 +2,7 @@
 
 import numpy as np
 
-from svodka.arrays import Hashes, Ints
-
-
-def first_equal(hashes: Hashes) -> Ints:
-    """For each article, the first one with the same hash."""
-    _, firsts, numbers = np.unique(hashes, return_index=True, return_inverse=True)
-    return firsts[numbers]
+from svodka.arrays import Ints, first_equal
 
 
 def stars(first: Ints, second: Ints, count: int) -> Ints:
@@ -25,4 +19,4 @@ def stars(first: Ints, second: Ints, count: int) -> Ints:
             centres[other] = end
     groups = np.arange(count)
     groups[list(centres)] = list(centres.values())
-    return first_equal(groups.astype(np.uint64))
+    return first_equal(groups)

@@ -4,9 +4,8 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from svodka.arrays import Ints
+from svodka.arrays import Ints, first_equal
 from svodka.similarity import Fingerprints, supershingles
-from svodka.stages.stories.graph import first_members
 from svodka.text import Corpus, Form, find_names
 
 _MINHASH_VALUES = 84
@@ -38,10 +37,10 @@ def blocks(*kinds: Fingerprints) -> Ints:
     """The connected components of articles that share a key of any kind."""
     articles = np.concatenate([keys.texts for keys in kinds])
     hashes = np.concatenate([keys.hashes for keys in kinds])
-    return components(articles, articles[first_members(hashes.view(np.int64))], len(kinds[0]))
+    return components(articles, articles[first_equal(hashes)], len(kinds[0]))
 
 
 def components(left: Ints, right: Ints, count: int) -> Ints:
     """The first article of each one's component."""
     graph = coo_array((np.ones(len(left), bool), (left, right)), (count, count))
-    return first_members(connected_components(graph, directed=False)[1])
+    return first_equal(connected_components(graph, directed=False)[1])
