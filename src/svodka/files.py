@@ -3,11 +3,11 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from svodka.errors import OutputError
+from svodka.errors import OutputError, UsageError
 
 
 def check_writable(path: Path) -> None:
@@ -18,6 +18,21 @@ def check_writable(path: Path) -> None:
         raise OutputError(f"cannot write {path}: there is no folder {path.parent}")
     if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise OutputError(f"cannot write {path}: permission denied")
+
+
+def check_not_input(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
+    """Refuse to write over a file that the run reads, by its name or as part of a folder."""
+    existing = [output for output in outputs if output.is_file()]
+    read = {path.resolve(): path for path in inputs} if existing else {}
+    for output in existing:
+        target = output.resolve()
+        if target in read:
+            raise UsageError(f"cannot write {output}: it is also an input; choose another name")
+        for folder in read.keys() & target.parents:
+            raise UsageError(
+                f"cannot write {output}: it would first be read, as part of the input folder"
+                f" {read[folder]}; delete it or write elsewhere"
+            )
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The main job from the command line. All news here is fictional."""
 
+import io
 import json
 import os
 import signal
@@ -9,6 +10,8 @@ import sys
 import docx
 import pytest
 from digest.news import EXAMPLES, example_rows
+
+import svodka
 
 
 def test_digest_writes_every_output(cli, tmp_path):
@@ -54,3 +57,36 @@ def test_ctrl_c_leaves_the_old_file_and_nothing_else(tmp_path):
         errors = run.communicate()[1]
     assert run.returncode == 1 and b"Traceback" not in errors
     assert [(p.name, p.read_text("utf-8")) for p in tmp_path.iterdir()] == [("d.html", "yesterday")]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        ("reprints", "news/a.jsonl", "-o", "news/../news/a.jsonl"),
+        ("stories", "news", "-o", "news/a.jsonl"),
+        ("evaluate", "rubrics", "news/a.jsonl", "-o", "news/a.jsonl"),
+    ],
+)
+def test_an_input_is_never_written_over(cli, tmp_path, call):
+    path = tmp_path / "news" / "a.jsonl"
+    path.parent.mkdir()
+    path.write_text('{"text": "Мост открыт."}', "utf-8")
+    assert "input" in cli(*call, status=2).stderr
+    assert path.read_text("utf-8") == '{"text": "Мост открыт."}'
+
+
+def test_python_does_not_write_a_digest_over_its_input(tmp_path):
+    path = tmp_path / "a.json"
+    path.write_text('[{"text": "Мост открыт."}]', "utf-8")
+    with pytest.raises(svodka.UsageError, match="also an input"):
+        svodka.digest(str(path), path)
+
+
+def test_an_open_file_is_not_taken_for_a_list_of_texts():
+    with pytest.raises(svodka.UsageError, match="StringIO"):
+        svodka.digest(io.StringIO('{"text": "Мост открыт."}'))
+
+
+def test_help_survives_an_output_without_cyrillic(cli, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert "--columns" in cli("read", "--help").stdout

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Unpack
 
 from svodka.api.digest_settings import DigestOptions, make_settings, split_options
@@ -10,6 +11,8 @@ from svodka.api.options import Inputs, workers_for
 from svodka.api.reading import read
 from svodka.compose import compose_digest
 from svodka.errors import UsageError
+from svodka.files import check_not_input
+from svodka.readers.inputs import each_input
 from svodka.report import Report
 from svodka.text import chronological
 
@@ -39,6 +42,8 @@ def digest(
             "a workspace's digest takes no INPUT; put the articles in with `svodka add` first"
         )
     paths = output_paths(output, template)
+    inputs = list(each_input(inputs))
+    check_not_input(paths, (item for item in inputs if isinstance(item, Path)))
     choices, reading = split_options(options)
     notes = Report()
     settings = make_settings(choices, reading, notes)

@@ -1,9 +1,31 @@
 """The command groups that the other modules add their commands to."""
 
+from pathlib import Path
+from typing import Any
+
 import click
 
+from svodka.files import check_not_input
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+
+class _Command(click.Command):
+    def invoke(self, context: click.Context) -> Any:
+        def paths(*names: str) -> list[Path]:
+            given = [context.params.get(name) or () for name in names]
+            return [Path(p) for one in given for p in (one if isinstance(one, tuple) else [one])]
+
+        check_not_input(paths("output"), paths("inputs", "pages", "examples"))
+        return super().invoke(context)
+
+
+class _Group(click.Group):
+    command_class = _Command
+    group_class = type
+
+
+@click.group(
+    cls=_Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
 @click.version_option(package_name="svodka", message="svodka %(version)s")
 def app() -> None:
     """Turn a flood of news into a digest worth reading.

@@ -1,5 +1,6 @@
 """Sorting what the caller passed into paths, addresses, frames and single articles."""
 
+import io
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -26,7 +27,7 @@ def each_input(inputs: Any) -> Iterator[Any]:
         yield Path(inputs)
     elif isinstance(inputs, Article | Mapping) or is_frame(inputs):
         yield inputs
-    elif isinstance(inputs, Iterable) and not isinstance(inputs, bytes | bytearray):
+    elif isinstance(inputs, Iterable) and not isinstance(inputs, bytes | bytearray | io.IOBase):
         # In a column of a frame, a post that is only a link or a file's name is still a text.
         is_column = hasattr(inputs, "dtype")
         for item in inputs:
