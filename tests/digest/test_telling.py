@@ -1,7 +1,7 @@
 """Headlines, annotations and merged texts. All news here is fictional."""
 
 import pytest
-from digest.news import FIRE, said, story_of
+from digest.news import FIRE, example_rows, said, story_of
 
 import svodka
 
@@ -75,51 +75,6 @@ def test_background_is_printed_once_across_stories():
     assert sum(said(story.text).count(BACKGROUND) for story in stories) == 1
 
 
-@pytest.mark.parametrize(
-    ("name", "ending"),
-    [
-        ("Игнат Вымыслов (признан в РФ иноагентом)", ""),
-        ("Игнат Вымыслов*", "\n* Внесён в реестр иноагентов."),
-        ("Игнат Вымыслов**", "\n** Внесён в реестр иноагентов."),
-        ("Игнат Вымыслов", "\nВымыслов признан иноагентом."),
-    ],
-)
-def test_a_legal_notice_follows_the_name_into_every_annotation(name, ending):
-    lead = " ".join(
-        f"Зрители заполнили {n}-й ряд старого городского театра задолго до начала."
-        for n in range(5)
-    )
-    digest = svodka.digest(
-        [
-            {
-                "id": "marked",
-                "title": "Вымыслов прочёл лекцию",
-                "text": f"{lead} Лекцию прочёл {name}.{ending}",
-            },
-            {
-                "id": "bare",
-                "title": "Вышел сборник задач",
-                "text": "Задачи по химии собрал Игнат Вымыслов. Тираж невелик, всего сто книг.",
-            },
-            {
-                "id": "namesake",
-                "title": "Вратарь отбил пенальти",
-                "text": "Ворота защищал Пётр Вымыслов. Матч кончился вничью.",
-            },
-        ]
-    )
-    assert said(story_of(digest, "marked").annotation).count("иноагент") == 1
-    assert said(story_of(digest, "bare").annotation).count("иноагент") == 1
-    assert "иноагент" not in said(story_of(digest, "namesake").annotation)
-
-
-def test_a_disclaimer_stays_with_quoted_text_and_is_no_headline():
-    disclaimer = "ДАННЫЙ МАТЕРИАЛ СОЗДАН ИЗДАНИЕМ, ВЫПОЛНЯЮЩИМ ФУНКЦИИ ИНОСТРАННОГО АГЕНТА."
-    story = only_story(f"{disclaimer}\nВ Заречье открыли мост. Движение пустили в полдень.")
-    assert story.title == "В Заречье открыли мост"
-    assert said(story.annotation) == f"Движение пустили в полдень. {disclaimer}"
-
-
 def test_repeats_lists_shared_passages_with_their_offsets():
     more = "Ремонт причалов обещают начать будущей весной после ледохода."
     texts = {
@@ -136,3 +91,79 @@ def test_repeats_finds_sentences_that_changed_places():
     more = "Ремонт причалов обещают начать будущей весной после ледохода."
     found = svodka.repeats([f"{BACKGROUND} {more}", f"{more} {BACKGROUND}"])
     assert {(repeat.text, repeat.count) for repeat in found} == {(BACKGROUND, 2), (more, 2)}
+
+
+def test_a_figure_is_kept_though_its_digits_stand_elsewhere():
+    lead = "Завод «Маяк» в Заречье построит новый литейный цех."
+    story = only_story(
+        [
+            {"title": "«Маяк» построит цех", "text": f"{lead} На цех выделят 5 млн рублей."},
+            {"title": "Цех построят на «Маяке»", "text": f"На цех выделят 5 млрд рублей. {lead}"},
+        ]
+    )
+    assert "5 млн" in said(story.text) and "5 млрд" in said(story.text)
+
+
+def test_reprints_do_not_elect_an_outdated_report():
+    fire = story_of(svodka.digest(example_rows()), "ru01")
+    assert "3500" in said(fire.annotation) and "3000" not in said(fire.annotation)
+
+
+def test_the_later_figure_wins_a_tie():
+    reports = [
+        FIRE[0]
+        | {"id": f"{hurt}", "published": f"2026-10-05T0{hurt}:00", "source": f"СМИ {hurt}"}
+        | {"text": FIRE[0]["text"].replace("3 ч", f"{hurt} ч")}
+        for hurt in (2, 4)
+    ]
+    assert "4 человека" in said(only_story(reports).annotation)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "В Заречье открыли мост. Движение пустили в полдень.",
+        "Мост открыт. Все рады.",
+        "Зачем нужен мост? Кто за него заплатит?",
+        "в городе открыли мост. жители рады.",
+    ],
+)
+def test_a_short_text_is_its_own_annotation(text):
+    assert said(only_story({"title": "В Заречье открыли мост", "text": text}).annotation) == text
+
+
+def test_a_document_does_not_repeat_the_headline_as_the_annotation(tmp_path):
+    svodka.digest("В Заречье открыли новый мост.", tmp_path / "digest.md")
+    assert (tmp_path / "digest.md").read_text("utf-8").count("открыли новый мост") == 1
+
+
+def test_background_and_chat_do_not_open_an_annotation():
+    news = "Движение пустили в полдень. Стройка шла четыре года."
+    story = only_story(
+        f"В Заречье открыли мост. Ранее в городе закрыли переправу. Мы этому очень рады. {news}"
+    )
+    assert said(story.annotation) == news
+
+
+def test_background_is_known_behind_a_reminder():
+    recalled = f"Напомним, что п{BACKGROUND[1:]}"
+    digest = svodka.digest(
+        [
+            {"title": "Капитан спас рыбака", "text": f"Рыбак выпал из лодки утром. {BACKGROUND}"},
+            {"title": "Таможня нашла янтарь", "text": f"Янтарь везли под видом щебня. {recalled}"},
+        ],
+        granularity=0,
+    )
+    assert sorted(said(story.text).count("полвека") for story in digest.stories) == [0, 1]
+
+
+def test_a_site_is_blocked_whatever_its_articles_call_their_source():
+    digest = svodka.digest(
+        [
+            {"title": "Мост открыт", "source": "Вестник", "url": "https://heap.example/1"},
+            {"title": "Пошёл снег", "source": "Курьер", "url": "https://heap.example/2"},
+            {"title": "Снят фильм", "source": "Курьер"},
+        ],
+        block="heap.example",
+    )
+    assert [story.title for story in digest.stories] == ["Снят фильм"]

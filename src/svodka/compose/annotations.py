@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svodka.arrays import Bools, Ints, owners, starts_of
+from svodka.arrays import Bools, Ints, owners, range_sums, starts_of
 from svodka.compose.groups import Groups
 from svodka.compose.prose import Prose
 from svodka.similarity.vectors import count_matrix
@@ -10,25 +10,37 @@ from svodka.text import Corpus, Form
 
 MOST_SENTENCES = 4
 _LEAST_SENTENCES = 2
+# A shorter remark makes sense only in its own article.
+_FEWEST_BORROWED_WORDS = 7
 _RETOLD_SHARE = 0.5
 _ENOUGH_WORDS, _MOST_WORDS = 45, 80
 
 
 def choose_annotations(
-    corpus: Corpus, groups: Groups, prose: Prose, best: Ints, headlines: Ints, eligible: Bools
+    corpus: Corpus, groups: Groups, prose: Prose, best: Ints, headlines: Ints, chosen: Bools
 ) -> list[list[int]]:
-    """Each story's lead: the first `eligible` sentences, those of its best article first.
+    """Each story's lead: the first of the `chosen` sentences, those of its best article first.
 
     `headlines` gives the sentence that heads each story, or -1.
     """
     stories = groups.stories[corpus.sentence_articles]
-    eligible = eligible & prose.quotable
     is_own = corpus.sentence_articles == best[stories]
+    eligible = chosen & prose.quotable & (is_own | (prose.words >= _FEWEST_BORROWED_WORDS))
+    eligible[headlines[headlines >= 0]] = False
     eligible[_echoes(corpus, np.flatnonzero(eligible), headlines[stories], is_own)] = False
     # With its statement gone, «Об этом сообщает…» would open the annotation.
     eligible &= ~(prose.credits & ~np.roll(eligible, 1))
+    # Background may follow the best article's news, but not open the annotation.
+    opening = corpus.article_sentences[corpus.sentence_articles]
+    has_begun = range_sums(eligible & ~prose.background, opening, np.arange(len(eligible))) > 0
+    eligible &= ~prose.background | (is_own & has_begun)
     # In the best article a pronoun may point at the headline; elsewhere it needs its sentence.
-    sentences = np.flatnonzero(eligible & (is_own | eligible[prose.anchors]))
+    eligible &= is_own | eligible[prose.anchors]
+    # A text with too little else gives its lead after all, and failing that whatever it has.
+    for spare, enough in ((prose.quotable, _LEAST_SENTENCES), (chosen, 1)):
+        is_short = np.bincount(stories, eligible, groups.count) < enough
+        eligible |= chosen & is_own & spare & is_short[stories]
+    sentences = np.flatnonzero(eligible)
     sentences = sentences[np.lexsort((~is_own[sentences], stories[sentences]))]
 
     starts = starts_of(np.bincount(stories[sentences], minlength=groups.count))

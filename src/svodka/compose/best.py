@@ -4,9 +4,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from svodka.arrays import Bools, Floats, Ints, code_points, segment_sums
+from svodka.compose.figures import disputed_figures
 from svodka.compose.groups import Groups, best_in_groups
 from svodka.compose.prose import Prose
 from svodka.similarity.vectors import count_matrix, term_counts, with_values
+from svodka.stages.stories.timeline import credible_times
 from svodka.text import Corpus, Form, Lang, Token
 
 _LEAD_WORDS = 60
@@ -24,10 +26,14 @@ def best_articles(
     in_lead = (place >= 0) & (place < _LEAD_WORDS)
     quotable = prose.quotable & ~is_headline & ~prose.credits
     copies = np.bincount(groups.originals, minlength=len(corpus))
+    is_original = groups.shown_originals == np.arange(len(corpus))
+    # Reprints have no vote: the first report is copied most, and is the soonest out of date.
+    voting = corpus.content & is_original[corpus.token_articles]
     scores = (
-        1.5 * _agreement(term_counts(corpus, corpus.content & in_headline), groups)
-        + 1.0 * _agreement(term_counts(corpus, corpus.content & in_lead), groups)
-        + 0.15 * np.minimum(segment_sums(quotable, corpus.article_sentences), 2.5)
+        1.5 * _agreement(term_counts(corpus, voting & in_headline), groups, is_original)
+        + 1.0 * _agreement(term_counts(corpus, voting & in_lead), groups, is_original)
+        + 0.2 * np.minimum(segment_sums(quotable, corpus.article_sentences), 2.5)
+        + 0.03 * _updates_figures(corpus, groups, is_original)
         - 0.3 * _headline_faults(corpus, prose, in_headline)
         - 0.3 * _has_broken_lead(corpus, quotable)
         + 0.3 * np.log(np.maximum(weights, 0.01))
@@ -35,12 +41,23 @@ def best_articles(
         + 0.3 * (corpus.title_lengths > 0)
         + 2.0 * in_language
     )
-    is_shown = ~groups.told & (groups.shown_originals == np.arange(len(corpus)))
-    return best_in_groups(groups.stories, np.where(is_shown, scores, -np.inf))
+    return best_in_groups(groups.stories, np.where(is_original & ~groups.told, scores, -np.inf))
 
 
-def _agreement(counts: csr_array, groups: Groups) -> Floats:
-    """The Dice overlap of each row's terms with those of its story's other rows, on average."""
+def _updates_figures(corpus: Corpus, groups: Groups, is_original: Bools) -> Floats:
+    """1 for a story's latest report of a figure that has changed, falling to 0 for its first."""
+    counting = corpus.token_articles[disputed_figures(corpus, groups)[0]]
+    is_rival = is_original & (np.bincount(counting, minlength=len(corpus)) > 0)
+    times = np.where(is_rival, credible_times(corpus.times), np.nan)
+    first, last = np.full((2, groups.count), np.nan)
+    np.fmin.at(first, groups.stories, times)
+    np.fmax.at(last, groups.stories, times)
+    spans = np.maximum(last - first, 1)
+    return np.nan_to_num((times - first[groups.stories]) / spans[groups.stories])
+
+
+def _agreement(counts: csr_array, groups: Groups, voters: Bools) -> Floats:
+    """The Dice overlap of each row's terms with those of its story's other voters, on average."""
     present = with_values(counts, np.ones(counts.nnz))
     members = count_matrix(
         groups.stories, np.arange(counts.shape[0]), (groups.count, counts.shape[0])
@@ -51,7 +68,7 @@ def _agreement(counts: csr_array, groups: Groups) -> Floats:
     holders = totals[groups.stories[rows], columns] if len(rows) else np.zeros(0)
     shared = np.bincount(rows, holders - 1, minlength=counts.shape[0])
     lengths = np.diff(present.indptr)
-    sizes = np.bincount(groups.stories)[groups.stories]
+    sizes = np.bincount(groups.stories, voters)[groups.stories]
     mean_lengths = np.bincount(groups.stories, lengths)[groups.stories] / sizes
     return 2 * shared / np.maximum(sizes - 1, 1) / np.maximum(lengths + mean_lengths, 1)
 

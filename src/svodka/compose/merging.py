@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from svodka.arrays import Bools, Floats, Ints, hash_ranges, range_sums, ranges
+from svodka.compose.figures import disputed_figures
 from svodka.compose.groups import Groups, best_in_groups
 from svodka.compose.prose import Prose
 from svodka.similarity.vectors import count_matrix, with_values
@@ -30,6 +31,8 @@ class _Facts:
     # Sentences by facts.
     mentions: csr_array
     is_number: Bools
+    # No term but a number of things that the story also counts otherwise.
+    is_disputed: Bools
     # A number or a name.
     is_hard: Bools
     # Given by two or more different texts.
@@ -44,6 +47,7 @@ def merge_texts(corpus: Corpus, groups: Groups, prose: Prose, best: Ints) -> Boo
     facts = _find_facts(corpus, groups, usable | corpus.sentence_in_title)
     unknown = (facts.mentions.T @ told.astype(np.float32)) == 0
 
+    usable &= ~(prose.background & groups.continued[stories])
     chosen = usable & ~told & (articles == best[stories])
     if groups.continued.any():
         new_words, new_hard = (facts.mentions @ np.c_[unknown, unknown & facts.is_hard]).T
@@ -71,20 +75,19 @@ def _add_greedily(
     prose: Prose,
 ) -> None:
     """In each round, every story takes the sentence that adds the most for its length."""
-    is_confirmed, is_hard = facts.is_confirmed, facts.is_hard
-    kinds = np.c_[unknown, is_confirmed, is_confirmed & is_hard, is_hard, facts.is_number]
+    is_term, is_confirmed, is_hard = ~facts.is_disputed, facts.is_confirmed, facts.is_hard
+    kinds = np.c_[is_term, is_confirmed, is_confirmed & is_hard, is_hard, facts.is_number, ~is_term]
+    sizes = facts.mentions @ is_term.astype(np.float32)
     kinds = (kinds & unknown[:, None]).astype(np.float32)
     costs = range_sums(prose.words, prose.anchors, np.arange(len(chosen)) + 1)
     for _ in range(_MOST_ADDITIONS):
-        mentions = facts.mentions[candidates]
-        new, confirmed, confirmed_hard, hard, numbers = (mentions @ kinds).T
-        size, cost, quotable = (
-            np.diff(mentions.indptr),
-            costs[candidates],
-            prose.quotable[candidates],
-        )
+        new, confirmed, confirmed_hard, hard, numbers, disputed = (
+            facts.mentions[candidates] @ kinds
+        ).T
+        size, cost, quotable = sizes[candidates], costs[candidates], prose.quotable[candidates]
         # A known statement with another figure: the reader must see that the sources differ.
-        rival = quotable & (numbers > 0) & (size - new >= np.maximum(2, 0.6 * size))
+        known_enough = np.maximum(2, np.where(disputed > 0, 0.3, 0.6) * size)
+        rival = quotable & (numbers > 0) & (size - new >= known_enough)
         needed = (confirmed_hard > 0) | rival
         novel = quotable & (new >= 2) & (new >= np.where(hard > 0, 0.8, 1) * _NEW_SHARE * size)
         wanted = needed | (novel & (cost <= room[stories[candidates]]))
@@ -112,12 +115,16 @@ def _find_facts(corpus: Corpus, groups: Groups, sentences: Bools) -> _Facts:
     counted = (sentences & in_company[corpus.sentence_articles])[corpus.token_sentences]
     is_name = corpus.has(Token.NAME)
     tokens = np.flatnonzero(counted & (~corpus.form_has(Form.STOP) | is_name))
-    articles = corpus.token_articles[tokens]
+    stories = groups.stories[corpus.token_articles[tokens]]
     is_number = corpus.form_has(Form.NUMBER)[tokens]
     # «5 октября» does not tell the reader about «5 человек».
     is_day = is_number & corpus.form_has(Form.CALENDAR).take(tokens + 1, mode="clip")
-    keys = groups.stories[articles] * len(corpus.vocabulary.term_hashes) + corpus.terms[tokens]
-    distinct, facts = np.unique(keys * 2 + is_day, return_inverse=True)
+    keys = stories * len(corpus.vocabulary.term_hashes) + corpus.terms[tokens]
+    disputed, figures = disputed_figures(corpus, groups)
+    disputed, figures = disputed[counted[disputed]], figures[counted[disputed]]
+    keys = np.append(keys * 2 + is_day, -1 - figures)
+    tokens = np.append(tokens, disputed)
+    distinct, facts = np.unique(keys, return_inverse=True)
 
     def any_token(marked: Bools) -> Bools:
         return np.bincount(facts[marked], minlength=len(distinct)) > 0
@@ -125,13 +132,15 @@ def _find_facts(corpus: Corpus, groups: Groups, sentences: Bools) -> _Facts:
     # A fact is confirmed if some text that gives it differs from an arbitrary other that does.
     starts = corpus.article_sentences
     bodies = starts[:-1] + (corpus.title_lengths > 0)
-    texts = hash_ranges(corpus.sentence_hashes, bodies, starts[1:])[articles]
+    texts = hash_ranges(corpus.sentence_hashes, bodies, starts[1:])[corpus.token_articles[tokens]]
     witness = np.zeros(len(distinct), np.uint64)
     witness[facts] = texts
+    is_number = corpus.form_has(Form.NUMBER)[tokens]
     mentions = count_matrix(corpus.token_sentences[tokens], facts, (len(sentences), len(distinct)))
     return _Facts(
         with_values(mentions, np.ones(mentions.nnz)),
         is_number=any_token(is_number),
-        is_hard=any_token(is_number | is_name[tokens]),
-        is_confirmed=any_token(texts != witness[facts]),
+        is_disputed=distinct < 0,
+        is_hard=any_token(is_number | is_name[tokens]) & (distinct >= 0),
+        is_confirmed=any_token(texts != witness[facts]) & (distinct >= 0),
     )

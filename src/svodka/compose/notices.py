@@ -4,42 +4,33 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from svodka.arrays import Bools
+from svodka.arrays import Bools, Ints, first_equal, hash_strings
+from svodka.compose import legal_wording as legal
 from svodka.compose.groups import Groups
 from svodka.model import Article, Passage
-from svodka.text import Corpus, Form, Names, readable
+from svodka.text import Corpus, Form, Names, Token
+from svodka.text.russian import without_endings
 
-# The lemmas that any notice holds one of, to find the few sentences worth a closer look.
-_SIGNS = (
-    *("иноагент", "агент", "экстремист", "террорист", "запре", "нежелательн"),
-    *("agent", "extremist", "terrorist", "undesirable", "ban"),
-)
-_STATUS = (
-    r"иноагент|иностранн\w+ агент|экстремист|террорист|нежелательн\w+ (?:организац|в Р|на террит)"
-    r"|запрещ[её]н\w* (?:в|на территории) (?:РФ|Росси)"
-    r"|foreign agent|extremist|terrorist|undesirable organi[sz]ation|banned in Russia"
-)
-_DECREE = (
-    r"призна[нл]|внес[её]н|включ[её]н|выполня\w+ функци|запрещ[её]н|иноагент"
-    r"|designated|recogni[sz]ed|listed|labell?ed|banned"
-)
-_NOTICE = re.compile(f"(?=.*(?:{_STATUS}))(?=.*(?:{_DECREE}))", re.IGNORECASE | re.DOTALL)
-_BRACKETS = re.compile(r"[»\"*\s\u2060]{0,5}\(([^()]{8,250})\)")
-_STAR = re.compile(r"[»\"]?\*+")
-_DISCLAIMER = re.compile(
-    r"(?:данн|настоящ)\w+ (?:сообщени|материал)|this (?:message|material)", re.I
-)
+_STARS_AFTER_NAME = re.compile(r"[»\"]? ?(\*+)")
+_STARS_BEFORE_FOOTNOTE = re.compile(r"(?<!\S)\*+(?=[\s—–-]*$)")
+# Stars around words are Markdown's emphasis.
+_EMPHASIS_OPENED = re.compile(r"(?<![\w*»\"])\*+[^\s*][^*\n]*$")
+_EMPHASIS_CLOSED = re.compile(r"[^*\n]*[^\s*]\*")
+_LONGEST_EMPHASIS = 400
+# In words.
 _LONGEST_NOTICE = 60
+_OPENING = 3
 
 
 @dataclass(frozen=True)
 class Notice:
     passage: Passage
-    # The words that must be in a quotation for it to carry the notice already.
-    wording: str
+    # The marked name's last word; None for a disclaimer of the whole article.
+    subject: int | None
 
 
 class Notices:
@@ -49,109 +40,168 @@ class Notices:
         self, corpus: Corpus, articles: Sequence[Article], groups: Groups, names: Names
     ) -> None:
         self._corpus, self._articles, self._groups, self._names = corpus, articles, groups, names
-        self._by_sentence: dict[int, list[Notice]] = defaultdict(list)
+        self._called_for: dict[int, list[Notice]] = defaultdict(list)
+        # The subjects that each sentence marks in its own words.
+        self._marked: dict[int, set[int]] = defaultdict(set)
         # Footnotes and disclaimers: they are no part of the news, and go only with their names.
         self.sentences: Bools = np.zeros(len(corpus.sentence_spans), bool)
         self._mention_sentences = corpus.token_sentences[names.begins]
         self._spread([link for sentence in self._suspects() for link in self._read(sentence)])
 
-    def owed(
-        self, quoted: list[int], title: str, passages: tuple[Passage, ...]
-    ) -> tuple[Passage, ...]:
-        """The notices that the quoted sentences call for, and that the story does not yet say."""
-        notices = [notice for s in quoted for notice in self._by_sentence.get(s, ())]
+    def owed(self, quoted: list[int]) -> tuple[Passage, ...]:
+        """The notices that the quoted sentences call for and do not give themselves."""
+        notices = [notice for s in quoted for notice in self._called_for.get(s, ())]
         if not notices:
             return ()
-        said = " ".join([title, *(passage.text for passage in passages)])
-        return tuple({n.wording: n.passage for n in notices if n.wording not in said}.values())
+        given = {subject for s in quoted for subject in self._marked.get(s, ())}
+        by_subject = {n.subject: n.passage for n in notices if n.subject not in given}
+        return tuple({passage.text: passage for passage in by_subject.values()}.values())
+
+    @cached_property
+    def _subjects(self) -> Ints:
+        """A number for each mention's last word, whatever its case."""
+        forms, mentions = np.unique(self._corpus.forms[self._names.ends - 1], return_inverse=True)
+        spellings = self._corpus.vocabulary.forms
+        stems = hash_strings([without_endings(spellings[form]) for form in forms.tolist()])
+        return first_equal(stems)[mentions]
 
     def _suspects(self) -> list[int]:
         corpus, vocabulary = self._corpus, self._corpus.vocabulary
-        signs = np.array([lemma.startswith(_SIGNS) for lemma in vocabulary.lemmas], bool)
+        signs = np.array([lemma.startswith(legal.SIGNS) for lemma in vocabulary.lemmas], bool)
         sentences = np.unique(corpus.token_sentences[signs[vocabulary.lemma_of_form][corpus.forms]])
-        return [s for s in sentences.tolist() if _NOTICE.match(corpus.sentence_text(s))]
+        return [s for s in sentences.tolist() if legal.names_status(corpus.sentence_text(s))]
 
-    def _read(self, sentence: int) -> Iterator[tuple[int, Notice]]:
+    def _read(self, sentence: int) -> list[tuple[int, Notice]]:
         """The mentions that a sentence attaches a notice to."""
         corpus = self._corpus
         owner = int(corpus.sentence_articles[sentence])
-        article, field = self._articles[owner], corpus.sentence_field(sentence)
-        text, own = corpus.sentence_text(sentence), self._mentions(sentence, sentence + 1)
-        for mention in own:
-            brackets = _BRACKETS.match(field, self._end(mention))
-            if brackets and _NOTICE.match(brackets[1]):
-                wording = readable(brackets[1])
-                named = f"* {self._names.base_form(mention)} — {wording[0].lower()}{wording[1:]}."
-                yield mention, Notice(Passage(named, article), wording[1:])
-        if corpus.sentence_in_title[sentence] or len(text.split()) > _LONGEST_NOTICE:
-            return
-
-        notice = Notice(Passage(text, article), text)
-        begin = int(corpus.sentence_spans[sentence, 0])
+        article, text = self._articles[owner], corpus.sentence_text(sentence)
         first, end = corpus.article_sentences[owner : owner + 2].tolist()
-        if _DISCLAIMER.search(text, 0, 40):
+        stands_alone = (
+            not corpus.sentence_in_title[sentence] and len(text.split()) <= _LONGEST_NOTICE
+        )
+        if stands_alone and legal.is_disclaimer(text):
             self.sentences[sentence] = True
             for other in range(first, end):
-                self._by_sentence[other].append(notice)
-        elif stars := re.search(r"(?<![^\s])\*+(?=[\s—–-]*$)", self._original(owner, begin)):
+                self._called_for[other].append(Notice(Passage(text, article), None))
+            return []
+        if stands_alone and legal.is_notice(text) and (stars := self._footnote(sentence, article)):
             self.sentences[sentence] = True
-            notice = Notice(Passage(f"{stars[0]} {text}", article), text)
-            for mention in self._mentions(first, sentence):
-                if self._stars_after(mention, article) == stars[0]:
-                    yield mention, notice
-        elif own and sentence >= max(end - 2, first + 2) and self._opens(own[0], sentence):
-            # A closing line in the outlet's own voice: «Иван Петров признан иностранным агентом».
-            yield own[0], notice
+            return list(self._starred(self._mentions(first, sentence), stars, sentence, article))
 
-    def _opens(self, mention: int, sentence: int) -> bool:
-        return bool(self._names.begins[mention] - self._corpus.sentence_starts[sentence] <= 2)
+        links = list(self._inline(sentence, article))
+        if not links and stands_alone and sentence >= max(end - 2, first + 2):
+            links = list(self._closing_line(sentence, article))
+        self._marked[sentence] = {int(self._subjects[mention]) for mention, _ in links}
+        return links
+
+    def _inline(self, sentence: int, article: Article) -> Iterator[tuple[int, Notice]]:
+        field = self._corpus.sentence_field(sentence)
+        for mention in self._markable(sentence):
+            if wording := legal.beside_name(field, *self._span(mention)):
+                named = legal.with_name(self._names.base_form(mention), wording)
+                yield self._link(mention, f"* {named}", article)
+
+    def _starred(
+        self, mentions: range, stars: str, footnote: int, article: Article
+    ) -> Iterator[tuple[int, Notice]]:
+        """A quotation may have the name without its star, so the footnote must say whose it is."""
+        text = self._corpus.sentence_text(footnote)
+        starred = [m for m in mentions if self._stars_after(m, article) == stars]
+        is_named = np.isin(self._subjects[starred], self._subjects[self._markable(footnote)]).any()
+        for mention in starred:
+            named = text if is_named else legal.with_name(self._names.base_form(mention), text)
+            yield self._link(mention, f"{stars} {named}", article)
+
+    def _closing_line(self, sentence: int, article: Article) -> Iterator[tuple[int, Notice]]:
+        """In the outlet's own voice: «Иван Петров признан иностранным агентом»."""
+        text = self._corpus.sentence_text(sentence)
+        for mention in self._markable(sentence)[:1]:
+            place = self._names.begins[mention] - self._corpus.sentence_starts[sentence]
+            if place <= _OPENING and legal.is_decree(text):
+                yield self._link(mention, text, article)
+
+    def _link(self, mention: int, text: str, article: Article) -> tuple[int, Notice]:
+        return mention, Notice(Passage(text, article), int(self._subjects[mention]))
 
     def _spread(self, links: list[tuple[int, Notice]]) -> None:
         if not links:
             return
-        corpus, names = self._corpus, self._names
-        stories = self._groups.stories[corpus.token_articles[names.begins]].tolist()
-        last_terms = corpus.terms[names.ends - 1]
-        hashes, lengths = names.hashes.tolist(), (names.ends - names.begins).tolist()
-        flags = corpus.vocabulary.flags[corpus.forms[names.ends - 1]]
+        names, subjects = self._names, self._subjects
+        stories = self._groups.stories[self._corpus.token_articles[names.begins]].tolist()
+        lengths = names.ends - names.begins
+        first_words = np.where(lengths > 1, self._corpus.terms[names.begins], -1)
+        full_names = subjects * (len(self._corpus.vocabulary.term_hashes) + 1) + first_words
         everywhere: dict[int, Notice] = {}
         in_story: dict[tuple[int, int], tuple[int, Notice]] = {}
-        for mention, notice in links:
-            if flags[mention] & Form.PLACE:
-                continue
-            in_story.setdefault((stories[mention], last_terms[mention]), (mention, notice))
-            # A lone Russian word may be a common surname.
-            if lengths[mention] > 1 or self._is_brand(mention):
-                everywhere.setdefault(hashes[mention], notice)
-        marked_terms = [term for _, term in in_story]
-        for mention in np.flatnonzero(np.isin(last_terms, marked_terms)).tolist():
-            found = everywhere.get(hashes[mention])
-            if nearby := in_story.get((stories[mention], last_terms[mention])):
+        for marked, notice in links:
+            mention = self._in_full(marked)
+            in_story.setdefault((stories[mention], subjects[mention]), (mention, notice))
+            if self._is_distinctive(mention):
+                everywhere.setdefault(full_names[mention], notice)
+        for mention in np.flatnonzero(
+            np.isin(subjects, [subject for _, subject in in_story])
+        ).tolist():
+            found = everywhere.get(full_names[mention]) if self._is_distinctive(mention) else None
+            if nearby := in_story.get((stories[mention], subjects[mention])):
                 marked, notice = nearby
                 namesake = min(lengths[mention], lengths[marked]) > 1
-                found = notice if hashes[mention] == hashes[marked] or not namesake else found
+                found = (
+                    notice if full_names[mention] == full_names[marked] or not namesake else found
+                )
             if found:
-                self._by_sentence[int(self._mention_sentences[mention])].append(found)
+                self._called_for[int(self._mention_sentences[mention])].append(found)
 
-    def _is_brand(self, mention: int) -> bool:
-        token = self._names.begins[mention]
-        written = self._corpus.token_text(token)
-        before = self._corpus.sentence_field(self._mention_sentences[mention])[
-            : self._corpus.token_spans[token, 0]
-        ]
-        return written.isascii() or written.isupper() or before.endswith(("«", '"'))
+    def _in_full(self, mention: int) -> int:
+        """For a lone surname, the article's mention of it with a first name, if there is one."""
+        corpus, names = self._corpus, self._names
+        owner = corpus.token_articles[names.begins[mention]]
+        own = self._mentions(*corpus.article_sentences[owner : owner + 2])
+        near = np.append(mention, np.arange(own.start, own.stop))
+        near = near[self._subjects[near] == self._subjects[mention]]
+        return int(near[np.argmax(names.ends[near] - names.begins[near] > 1)])
 
     def _mentions(self, first_sentence: int, end_sentence: int) -> range:
         return range(*np.searchsorted(self._mention_sentences, [first_sentence, end_sentence]))
 
-    def _end(self, mention: int) -> int:
-        return int(self._corpus.token_spans[self._names.ends[mention] - 1, 1])
+    def _markable(self, sentence: int) -> list[int]:
+        return [m for m in self._mentions(sentence, sentence + 1) if self._is_markable(m)]
 
-    def _original(self, article: int, end: int) -> str:
-        """The few characters before an offset as typed, since masking hides a double star."""
-        return self._articles[article].text[max(0, end - 8) : end]
+    def _is_markable(self, mention: int) -> bool:
+        """Not a place, an authority, or the adjective that opens a longer title."""
+        corpus, begin, end = self._corpus, self._names.begins[mention], self._names.ends[mention]
+        last, following = corpus.vocabulary.flags[corpus.forms.take([end - 1, end], mode="clip")]
+        runs_on = not corpus.flags.take(end, mode="clip") & Token.AFTER_PUNCTUATION
+        is_attribute = last & Form.ADJECTIVE and following & (Form.ADJECTIVE | Form.NOUN)
+        if last & Form.PLACE or (end - begin == 1 and is_attribute and runs_on):
+            return False
+        return not legal.AUTHORITY.fullmatch(corpus.token_text(begin))
+
+    def _span(self, mention: int) -> tuple[int, int]:
+        spans, names = self._corpus.token_spans, self._names
+        return int(spans[names.begins[mention], 0]), int(spans[names.ends[mention] - 1, 1])
+
+    def _is_distinctive(self, mention: int) -> bool:
+        """A full name or a brand; a lone Russian word may be a common surname or noun."""
+        if self._names.ends[mention] - self._names.begins[mention] > 1:
+            return True
+        field = self._corpus.sentence_field(self._mention_sentences[mention])
+        begin, end = self._span(mention)
+        written = field[begin:end]
+        return written.isascii() or written.isupper() or field.endswith(("«", '"'), 0, begin)
+
+    def _footnote(self, sentence: int, article: Article) -> str:
+        """The stars before a sentence, from the text as typed, since masking hides two."""
+        begin = int(self._corpus.sentence_spans[sentence, 0])
+        stars = _STARS_BEFORE_FOOTNOTE.search(article.text[max(0, begin - 8) : begin])
+        closed = _EMPHASIS_CLOSED.match(article.text, begin, begin + _LONGEST_EMPHASIS)
+        return stars[0] if stars and not closed else ""
 
     def _stars_after(self, mention: int, article: Article) -> str:
         in_title = self._corpus.sentence_in_title[self._mention_sentences[mention]]
-        stars = _STAR.match(article.title if in_title else article.text, self._end(mention))
-        return stars[0].lstrip('»"') if stars else ""
+        typed = article.title if in_title else article.text
+        end = self._span(mention)[1]
+        stars = _STARS_AFTER_NAME.match(typed, end)
+        if not stars or _EMPHASIS_OPENED.search(typed, max(end - _LONGEST_EMPHASIS, 0), end):
+            return ""
+        return stars[1]

@@ -29,6 +29,7 @@ class Outlet:
 def identify_outlets(articles: Sequence[Article], own: Iterable[Outlet] = ()) -> list[Outlet]:
     """Each article's outlet; one with neither a source nor a link gets an outlet with no name."""
     directory = _directory(own)
+    blocked = {key: outlet for key, outlet in directory.items() if outlet.blocked}
     signs = [(a.source or "", _address(a.url or "")) for a in articles]
     distinct = sorted(set(signs))
     sites = {site for source, link in distinct for site in (link, _address(source)) if site}
@@ -57,6 +58,10 @@ def identify_outlets(articles: Sequence[Article], own: Iterable[Outlet] = ()) ->
         outlets[source, link] = identify(source, link)
         if source:
             directory.setdefault(_key(source), outlets[source, link])
+    # A blocked site is blocked whatever its articles call their source.
+    for source, link in distinct:
+        if barred := blocked.keys() & _with_parents(link):
+            outlets[source, link] = blocked[min(barred)]
     return [outlets[sign] for sign in signs]
 
 

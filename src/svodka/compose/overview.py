@@ -50,10 +50,10 @@ def _most_mentioned(names: Names, counted: Bools, outlets: set[str]) -> tuple[tu
     corpus = names.corpus
     articles = corpus.token_articles[names.begins]
     # «на Складской улице» names a street, not a «Складской».
-    is_noun = ~corpus.form_has(Form.ADJECTIVE)[names.ends - 1]
+    is_person = corpus.form_has(Form.FIRST_NAME)[names.begins] & (names.ends - names.begins > 1)
+    is_noun = is_person | ~corpus.form_has(Form.ADJECTIVE)[names.ends - 1]
     mentions = np.flatnonzero(counted[articles] & corpus.content[names.begins] & is_noun)
     # «Петров» and «Иван Петров» are one person.
-    is_person = corpus.form_has(Form.FIRST_NAME)[names.begins] & (names.ends - names.begins > 1)
     surnames = corpus.vocabulary.term_hashes[corpus.terms[names.ends - 1]]
     keys = np.where(is_person | (names.ends - names.begins == 1), surnames, names.hashes)[mentions]
     _, once = np.unique(combine(keys, mix(articles[mentions])), return_index=True)

@@ -27,6 +27,8 @@ class Prose:
     quotable: Bools
     # Only says who reported the sentence before.
     credits: Bools
+    # Recalls earlier events, or leans on a sentence that does.
+    background: Bools
     # The nearest sentence, this one or an earlier one, from which this one can be understood.
     anchors: Ints
     # For each article, its title or else its first real sentence; -1 if it has no word.
@@ -54,7 +56,11 @@ def judge_prose(corpus: Corpus, notices: Bools) -> Prose:
 
     place = np.arange(len(words)) - corpus.article_sentences[articles]
     dated = holds(corpus.form_has(Form.CALENDAR)) & (words <= _LONGEST_DATELINE)
-    dateline = (place <= 3) & verbless & (dated | (words <= 2)) & punctuated[articles]
+    # After a statement, «Все рады.» is another one.
+    stated = has_verb & finished & in_body
+    leading = range_sums(stated, corpus.article_sentences[articles], np.arange(len(words))) == 0
+    is_label = (words <= 2) & (leading | ~finished)
+    dateline = (place <= 3) & verbless & (dated | is_label) & punctuated[articles]
     labelled = corpus.has(Token.OPENING)[seconds]
     caption = corpus.listed("captions")[firsts] & (labelled | heading | (words <= _SHORT))
     footer = corpus.boilerplate & ((words <= _SHORT) | ~finished | verbless)
@@ -69,7 +75,10 @@ def judge_prose(corpus: Corpus, notices: Bools) -> Prose:
     lower_case = (
         ~capitalised & ~corpus.form_has(Form.NUMBER)[firsts] & ~corpus.has(Token.NAME)[seconds]
     )
-    scrap = unfinished | (lower_case & uses_capitals[articles]) | (words < _FEWEST_WORDS)
+    opening_ends = np.minimum(firsts + _OPENING_WORDS, starts[1:])
+    is_speech = corpus.sentence_spans[:, 0] < corpus.token_spans[firsts, 0]
+    chats = (range_sums(corpus.listed("own_voice"), firsts, opening_ends) > 0) & ~is_speech
+    scrap = chats | unfinished | (lower_case & uses_capitals[articles]) | (words < _FEWEST_WORDS)
     quotable = ~(furniture | corpus.boilerplate | heading | scrap)
     spelled = corpus.vocabulary.form_hashes[corpus.forms[np.c_[firsts, seconds]]]
     credits = (spelled == hash_strings(["об", "этом"])).all(axis=1) & (words <= _LONGEST_CREDIT)
@@ -78,7 +87,9 @@ def judge_prose(corpus: Corpus, notices: Bools) -> Prose:
     fittest = best_in_groups(articles, fitness)
     headlines = np.full(len(corpus), -1)
     headlines[articles[fittest]] = fittest
-    return Prose(words, furniture, quotable, credits, _anchors(corpus, furniture), headlines)
+    anchors = _anchors(corpus, furniture)
+    background = corpus.listed("reminders")[firsts[anchors]]
+    return Prose(words, furniture, quotable, credits, background, anchors, headlines)
 
 
 def _anchors(corpus: Corpus, furniture: Bools) -> Ints:

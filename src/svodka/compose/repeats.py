@@ -9,6 +9,7 @@ from svodka.text import Corpus
 
 # Shorter sentences coincide by chance: «Никто не пострадал».
 SHORTEST_REPEAT = 6
+_LONGEST_LEAD_IN = 3
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,12 @@ def already_printed(corpus: Corpus, chosen: Bools, places: Ints) -> Bools:
     """The chosen sentences that one with an earlier place, or earlier in the same, has said."""
     sentences = np.flatnonzero(chosen & (np.diff(corpus.sentence_starts) >= SHORTEST_REPEAT))
     sentences = sentences[np.argsort(places[sentences], kind="stable")]
-    _, firsts = np.unique(corpus.sentence_hashes[sentences], return_index=True)
+    begins, ends = corpus.sentence_starts[sentences], corpus.sentence_starts[sentences + 1]
+    leads_in = corpus.listed("lead_ins")
+    for _ in range(_LONGEST_LEAD_IN):
+        begins = begins + leads_in[begins]
+    wordings = hash_ranges(corpus.vocabulary.form_hashes[corpus.forms], begins, ends)
+    _, firsts = np.unique(wordings, return_index=True)
     repeated = np.zeros(len(chosen), bool)
     repeated[np.delete(sentences, firsts)] = True
     return repeated

@@ -67,9 +67,7 @@ class Teller:
         cut_short = np.array([bool(c) and c[0].headline.endswith("…") for c in coverage], bool)
         untitled = corpus.title_lengths[self.best] == 0
         headlines = np.where(cut_short & untitled, -1, prose.headlines[self.best])
-        eligible = chosen.copy()
-        eligible[headlines[headlines >= 0]] = False
-        annotations = choose_annotations(corpus, groups, prose, self.best, headlines, eligible)
+        annotations = choose_annotations(corpus, groups, prose, self.best, headlines, chosen)
         texts = self._texts(chosen)
 
         for story in stories.tolist():
@@ -78,14 +76,13 @@ class Teller:
                 if fragment != headline and not corpus.sentence_in_title[fragment]:
                     quoted = with_fragment(quoted, fragment, headline, prose)
                     break
-            title = coverage[story][0].headline
             annotation = wording.annotation(quoted, significance.bold.get(story))
             text = wording.text(texts[story])
             yield Telling(
-                title,
+                coverage[story][0].headline,
                 coverage[story],
-                annotation + self.notices.owed([headline, *quoted], title, annotation),
-                text + self.notices.owed([headline, *texts[story]], title, text),
+                annotation + self.notices.owed([headline, *quoted]),
+                text + self.notices.owed([headline, *texts[story]]),
             )
 
     def _coverage(self, wording: Wording) -> list[tuple[Coverage, ...]]:

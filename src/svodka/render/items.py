@@ -48,11 +48,12 @@ def lay_out_story(story: Story, detail: Detail, wording: Wording) -> Item:
     paragraphs: list[Line] = []
     references: list[Line] = []
     if detail != "headlines":
-        if detail == "full" and story.text:
-            opening = _without_headline(story.text[0], story.title)
-            paragraphs = list(_paragraphs((opening, *story.text[1:]), best))
-        elif story.annotation:
-            paragraphs = [_joined(list(_paragraphs(story.annotation, best)), " ")]
+        is_full = detail == "full" and bool(story.text)
+        if passages := story.text if is_full else story.annotation:
+            opening = _without_headline(passages[0], story.title)
+            paragraphs = list(_paragraphs((opening, *passages[1:]), best))
+        if paragraphs and not is_full:
+            paragraphs = [_joined(paragraphs, " ")]
         references = [*_other_articles(story, detail, wording), *_reprints(story, wording)]
     title = printable(story.title).strip()
     return Item(title, web_link(best.url), _byline(story, wording), paragraphs, references)

@@ -7,7 +7,6 @@ from svodka.text.russian import analyser
 
 _RUSSIAN_WORD = re.compile("[А-ЯЁ][а-яё]+")
 _PROPER = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
-_PERSONAL = {"Name", "Surn", "Patr"}
 
 
 def nominative(name: str) -> str:
@@ -17,7 +16,7 @@ def nominative(name: str) -> str:
     def inflect(match: re.Match[str]) -> str:
         nonlocal head
         word = match[0]
-        if name[match.end() :].startswith("-") or (head and not _PERSONAL & head.tag.grammemes):
+        if name.startswith("-", match.end()) or (head and head.tag.animacy != "anim"):
             return word
         reading = _reading(word, head)
         if reading is None:
@@ -27,6 +26,12 @@ def nominative(name: str) -> str:
         return _respell((reading.inflect({"nomn"}) or reading).word, word)
 
     return _RUSSIAN_WORD.sub(inflect, name)
+
+
+def nominative_word(word: str) -> str:
+    """«Признанного» as «признанный»."""
+    reading = analyser().parse(word)[0]
+    return _respell((reading.inflect({"nomn"}) or reading).word, word).lower()
 
 
 def _reading(word: str, first_name: Any) -> Any:

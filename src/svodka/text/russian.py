@@ -65,6 +65,12 @@ def look_up(form: str) -> tuple[tuple[str, ...], int]:
     return lemmas, recipes[0].flags
 
 
+def without_endings(form: str) -> str:
+    """The same for all cases of a surname; lemmas are not, as «Варламов» is a form of «Варлам»."""
+    shorter = _CASE_ENDING.sub("", form)
+    return _CASE_ENDING.sub("", shorter)
+
+
 def _by_likelihood(form: str, recipes: list[_Recipe]) -> list[_Recipe]:
     probability = analyser().prob_estimator.p_t_given_w.prob
     shares = [sum([probability(form, tag) for tag in recipe.tags]) for recipe in recipes]

@@ -1,0 +1,93 @@
+"""Legal notices. All people, organisations and news here are fictional."""
+
+import pytest
+from digest.news import said, story_of
+
+import svodka
+
+LEAD = " ".join(
+    f"Зрители заполнили {n}-й ряд старого городского театра задолго до начала." for n in range(5)
+)
+
+
+def annotation(title, text):
+    (story,) = svodka.digest({"title": title, "text": text}).stories
+    return said(story.annotation)
+
+
+@pytest.mark.parametrize(
+    ("name", "ending"),
+    [
+        ("Игнат Вымыслов (признан в РФ иноагентом)", ""),
+        ("Игнат Вымыслов (иностранный агент)", ""),
+        ("Игнат Вымыслов [признан иноагентом]", ""),
+        ("Игнат Вымыслов, признанный в России иноагентом", ""),
+        ("признанный иноагентом Игнат Вымыслов", ""),
+        ("Игнат Вымыслов*", "\n* Внесён в реестр иноагентов."),
+        ("Игнат Вымыслов *", "\n* — иностранный агент"),
+        ("Игнат Вымыслов**", "\n** Внесён в реестр иноагентов."),
+        ("Игнат Вымыслов", "\nВымыслов признан иноагентом."),
+        ("Игнат Вымыслов", "\nМинюст внёс Вымыслова в реестр иноагентов."),
+    ],
+)
+def test_a_notice_follows_the_name_into_every_annotation(name, ending):
+    articles = {
+        "marked": ("Вымыслов прочёл лекцию", f"{LEAD} Лекцию прочёл {name}.{ending}"),
+        "bare": ("Вышел сборник задач", "Задачи по химии собрал Игнат Вымыслов. Тираж невелик."),
+        "namesake": ("Вратарь отбил пенальти", "Ворота защищал Пётр Вымыслов. Матч шёл час."),
+    }
+    digest = svodka.digest(
+        [{"id": key, "title": title, "text": text} for key, (title, text) in articles.items()],
+        granularity=0,
+    )
+    marks = [said(story_of(digest, key).annotation).count("агент") for key in articles]
+    assert marks == [1, 1, 0]
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "деятельность в РФ запрещена",
+        "экстремистская организация",
+        "признана нежелательной",
+        "числится в перечне террористов и экстремистов",
+    ],
+)
+def test_an_organisation_keeps_its_notice_word_for_word(notice):
+    text = f"{LEAD} Зал сняла компания Nebyl ({notice})."
+    assert annotation("Nebyl провела лекцию", text).endswith(f"* Nebyl — {notice}.")
+
+
+def test_a_notice_before_a_name_is_put_into_the_nominative():
+    text = f"{LEAD} Зал сдали запрещённой в России экстремистской организации Nebyl."
+    assert annotation("Nebyl провела лекцию", text).endswith(
+        "* Nebyl — запрещённая в России экстремистская организация."
+    )
+
+
+def test_each_of_two_names_gets_its_notice():
+    mark = "(признан иноагентом)"
+    text = f"Выступил Игнат Вымыслов {mark}. {LEAD} Пришёл и Пётр Небылов {mark}."
+    quoted = annotation("Вымыслов и Небылов прочли лекцию", text)
+    assert quoted.count("иноагентом") == 2 and "* Пётр Небылов — признан" in quoted
+
+
+def test_bold_type_is_no_footnote():
+    news = "Суд признал движение экстремистским и запретил его."
+    quoted = annotation("Решение суда", f"Выступил **Игнат Вымыслов** из Заречья.\n**{news}**")
+    assert quoted == f"Выступил Игнат Вымыслов из Заречья. {news}"
+
+
+def test_a_disclaimer_stays_with_quoted_text_and_is_no_headline():
+    disclaimer = "ДАННЫЙ МАТЕРИАЛ СОЗДАН ИЗДАНИЕМ, ВЫПОЛНЯЮЩИМ ФУНКЦИИ ИНОСТРАННОГО АГЕНТА."
+    (story,) = svodka.digest(f"{disclaimer}\nВ Заречье открыли мост. Его строили год.").stories
+    assert story.title == "В Заречье открыли мост"
+    assert said(story.annotation).endswith(f"Его строили год. {disclaimer}")
+
+
+@pytest.mark.parametrize(
+    ("marked", "bare"), [("Игнат Подвальный", "Подвального"), ("Игнат Вымыслов", "Вымыслова")]
+)
+def test_a_surname_that_is_also_a_word_is_marked_in_any_case(marked, bare):
+    text = f"{LEAD} Лекцию прочёл {marked} (признан иноагентом)."
+    assert annotation(f"Зал слушал {bare}", text).endswith("— признан иноагентом.")
