@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import svodka
 from svodka import UsageError
 from svodka.dates import find_date, parse_date, resolve_zone
 
@@ -115,3 +116,8 @@ def test_any_text_gives_an_aware_date_or_none(pieces):
     for read in (parse_date, find_date):
         moment = read("".join(pieces), OMSK, now=FETCHED)
         assert moment is None or moment.utcoffset() is not None
+
+
+def test_msk_is_three_hours_ahead_even_in_a_summer_of_the_past():
+    (article,) = svodka.read({"title": "Мост", "published": "13 авг. 2005 07:30 MSK"})
+    assert article.published.isoformat() == "2005-08-13T07:30:00+03:00"

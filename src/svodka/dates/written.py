@@ -111,9 +111,14 @@ def _moment(
     try:
         found = _date(day, clock.groupdict().get("year") if clock else None, today, day_first)
         moment = _time(clock) if clock else time()
-        return datetime.combine(found, moment, stated) if found else None
     except ValueError:
         return None
+    if found is None:
+        return None
+    # MSK names Moscow's standard time; its summer time was MSD.
+    if clock and clock["zone"] == "msk" and stated.dst(datetime.combine(found, moment)):
+        stated = written_zone("utc+3")
+    return datetime.combine(found, moment, stated)
 
 
 def _date(
