@@ -10,21 +10,8 @@ from svodka.model import Digest
 from svodka.render.map_drawing import MATRIX_SIDE, colour, draw_map, draw_matrix, text
 from svodka.render.map_labels import SCALES
 from svodka.render.map_layout import WIDTH, MapLayout, lay_out_map
+from svodka.render.page import HEAD
 from svodka.render.wording import Wording
-
-_HEAD = """\
-<!doctype html>
-<html lang="{language}">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark">
-<meta name="referrer" content="no-referrer">
-<meta http-equiv="Content-Security-Policy" content="{policy}">
-<title>{title}</title>
-<style>{style}</style>
-</head>
-<body>"""
 
 
 def content_security_policy() -> str:
@@ -47,7 +34,7 @@ def render_map_svg(digest: Digest, layout: MapLayout | None = None) -> bytes:
 
 def _page(digest: Digest, layout: MapLayout, wording: Wording) -> Iterator[str]:
     say, title = wording.say, text(wording.say("map_title", digest.title))
-    yield _HEAD.format(
+    yield HEAD.format(
         language=digest.language,
         policy=content_security_policy(),
         title=title,

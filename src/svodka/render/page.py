@@ -17,10 +17,9 @@ HEAD = """\
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
 <meta name="referrer" content="no-referrer">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
 <title>{title}</title>
-<style>
-{style}</style>
+<style>{style}</style>
 </head>
 <body>"""
 
@@ -41,6 +40,7 @@ def _page(outline: Outline) -> Iterator[str]:
     headings = outline.headings
     yield HEAD.format(
         language=outline.language,
+        policy="default-src 'none'; style-src 'unsafe-inline'",
         title=escape(outline.running_title),
         style=Path(__file__).with_name("page.css").read_text(encoding="utf-8"),
     )
