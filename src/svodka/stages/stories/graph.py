@@ -108,9 +108,3 @@ def membership(labels: Ints, groups: Ints) -> csr_array:
     starts = starts_of(np.bincount(labels[members], minlength=len(labels))[groups])
     shares = (1 / np.diff(starts)).astype(np.float32)[owners(starts)]
     return csr_array((shares, members, starts), (len(groups), len(labels)))
-
-
-def first_members(labels: Ints) -> Ints:
-    """Name each group by its lowest member."""
-    _, firsts, groups = np.unique(labels, return_index=True, return_inverse=True)
-    return firsts[groups]

@@ -2,11 +2,22 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Self
 
 import numpy as np
 
-from svodka.arrays import Bools, Hashes, Ints, hash_strings, owners, ranges, starts_of
+from svodka.arrays import (
+    Bools,
+    Hashes,
+    Ints,
+    code_points,
+    hash_ranges,
+    hash_strings,
+    owners,
+    ranges,
+    starts_of,
+)
 from svodka.text import Corpus, Form, Vocabulary
 from svodka.text.wordlists import word_list
 
@@ -59,13 +70,22 @@ class Reading:
 
 def _root_hashes(vocabulary: Vocabulary, forms: Ints) -> Hashes:
     """The first letters of a Russian lemma; any other word's root is its term."""
-    synonyms = dict(pair.split("=") for pair in word_list("story_synonyms"))
-    numbers, places = np.unique(vocabulary.lemma_of_form[forms], return_inverse=True)
-    lemmas = [vocabulary.lemmas[number] for number in numbers.tolist()]
-    spelled = [synonyms.get(lemma, lemma) for lemma in lemmas]
-    russian = np.array(["а" <= lemma < "ѐ" for lemma in lemmas], bool)[places]
-    return np.where(
-        russian & (vocabulary.flags[forms] & Form.NUMBER == 0),
-        hash_strings([lemma[:_ROOT_LETTERS] for lemma in spelled])[places],
-        vocabulary.term_hashes[vocabulary.term_of_form[forms]],
+    lemmas = vocabulary.lemma_of_form[forms]
+    used = np.zeros(len(vocabulary.lemmas), bool)
+    used[lemmas] = True
+    # The lemmas are cut in one array, as there are tens of thousands in every window.
+    letters = code_points("\n".join([*compress(vocabulary.lemmas, used.tolist()), ""]))
+    ends = np.flatnonzero(letters == ord("\n"))
+    begins = np.append(0, ends + 1)[:-1]
+    roots = hash_ranges(letters, begins, np.minimum(ends, begins + _ROOT_LETTERS))
+    russian = (letters[begins] >= ord("а")) & (letters[begins] <= ord("я"))
+
+    words, meanings = zip(*(pair.split("=") for pair in word_list("story_synonyms")), strict=True)
+    _, at, listed = np.intersect1d(
+        vocabulary.lemma_hashes[used], hash_strings(words), assume_unique=True, return_indices=True
     )
+    roots[at] = hash_strings([meaning[:_ROOT_LETTERS] for meaning in meanings])[listed]
+
+    places = np.cumsum(used)[lemmas] - 1
+    cut = russian[places] & (vocabulary.flags[forms] & Form.NUMBER == 0)
+    return np.where(cut, roots[places], vocabulary.term_hashes[vocabulary.term_of_form[forms]])

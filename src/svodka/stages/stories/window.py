@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from svodka.arrays import Floats, Ints, batches
+from svodka.arrays import Floats, Ints, batches, first_equal
 from svodka.learning.network import Network, sigmoid
 from svodka.stages.stories.candidates import ArticlePairs, article_pairs
 from svodka.stages.stories.evidence import GroupPairs, group_pairs
 from svodka.stages.stories.features import ON_ONE_TEMPLATE, hours_apart
-from svodka.stages.stories.graph import Pairs, average_linkage, first_members, merge_best
+from svodka.stages.stories.graph import Pairs, average_linkage, merge_best
 from svodka.stages.stories.grouping import Doubts, Grouping
 from svodka.stages.stories.model import StoryModel, shipped_model
 from svodka.stages.stories.profiles import Profiles
@@ -58,7 +58,7 @@ def group_window(
             break
         pairs = pairs.take(likely)
         targets = merge_best(pairs, chances[likely], np.bincount(labels, minlength=size))
-        labels = first_members(targets[labels])
+        labels = first_equal(targets[labels])
         unsettled = np.zeros(size, bool)
         unsettled[labels[pairs.left]] = unsettled[labels[pairs.right]] = True
     return _account(labels, candidates.pairs, scores, Doubts.latest(verdicts, labels))
