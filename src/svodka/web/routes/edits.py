@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, PositiveInt
 
 from svodka.api.workspace import Workspace
 from svodka.web.routes import TheWorkspace
@@ -106,6 +106,6 @@ def edit(workspace: TheWorkspace, request: Annotated[AnyEdit, Body(discriminator
 
 
 @router.delete("/edits/{number}")
-def undo(workspace: TheWorkspace, number: int) -> Edit:
+def undo(workspace: TheWorkspace, number: PositiveInt) -> Edit:
     """Take back this edit, and leave later ones standing."""
     return workspace.undo(number)

@@ -18,11 +18,7 @@ export function storyLink(story, ...children) {
 
 export function byline(story) {
   const [first, ...others] = story.outlet_names.slice(0, OUTLETS_NAMED);
-  const tags = [
-    story.top && t("top"),
-    story.continued && t("continued"),
-    story.hidden && t("isHidden"),
-  ];
+  const tags = [story.top && t("top"), story.continued && t("continued")];
   return h(
     "p.byline",
     {},

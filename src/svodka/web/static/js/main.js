@@ -63,7 +63,7 @@ async function navigate() {
   }
   await showStory(route().story);
   if (isSamePage && !story) {
-    main.focus();
+    main.focus({ preventScroll: true });
     page.focus?.();
   }
 }

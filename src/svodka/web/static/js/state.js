@@ -29,7 +29,7 @@ export function inTurn(work) {
 
 const latestStatus = latestOnly();
 const latestDoubts = latestOnly();
-let loadedRevision, refreshedRevision, timer;
+let loadedRevision, refreshedRevision, timer, doubtsTimer;
 
 async function loadStatus() {
   state.status = await latestStatus(get("status"));
@@ -49,8 +49,9 @@ export async function reload() {
   state.isNew = !state.draft.articles && !(await get("counts")).articles;
   loadedRevision = revision;
   await tell("change");
-  // Only the sidebar's count waits for this; the next look tells if the server is gone.
-  loadDoubts().catch(() => {});
+  // Only the sidebar's count needs these, so a run of edits does not wait for them.
+  clearTimeout(doubtsTimer);
+  doubtsTimer = setTimeout(() => loadDoubts().catch(console.error), BUSY_MS);
 }
 
 /** A draft that a command or a new rubric has left stale is composed in a job, with progress. */

@@ -1,4 +1,4 @@
-// The bar above every page, and the line of progress below it.
+// The bar above every page, with the progress of long work.
 
 import { chooseFormat, publish } from "./documents.js";
 import { fill, h } from "./dom.js";
@@ -9,48 +9,46 @@ import { state } from "./state.js";
 import { button } from "./widgets.js";
 import { clock, number, t, translated } from "./words.js";
 
+const toolbar = document.getElementById("toolbar");
 const title = h("b");
-const schedule = h("small");
+const activity = h("small", { role: "status" });
+const count = h("small");
+const progress = h("progress", { "aria-label": t("progress") });
 const undoing = button(t("undoLast"), undo, { sign: "undo", key: "U", kind: ".bare" });
-const updating = button(t("update"), update, { sign: "update" });
+const updating = button(t("update"), update, { sign: "update", kind: ".updating" });
 const downloading = button(t("download"), () => chooseFormat("draft"), { sign: "download", key: "D" });
 const publishing = button(t("publish"), publish, { sign: "publish", kind: ".primary" });
 
 fill(
-  document.getElementById("toolbar"),
+  toolbar,
   button(t("menu"), openSidebar, { sign: "menu", kind: ".bare.opener" }),
-  h("span.grow", {}, title, schedule),
+  h("span.grow", {}, title, activity, count),
   undoing,
   updating,
   downloading,
   publishing,
+  progress,
 );
-
-const line = document.getElementById("status");
-const step = h("span");
-const count = h("span.muted", { "aria-hidden": "true" });
-const progress = h("progress", { "aria-label": t("progress") });
 
 export function drawToolbar() {
   const { status, draft, isNew, failure } = state;
   const job = status?.job;
   document.title = title.textContent = draft?.title ?? t("product");
-  schedule.textContent = status?.next_update ? ` · ${t("nextUpdate", clock(status.next_update))}` : "";
   undoing.disabled = !canUndo();
   updating.disabled = Boolean(job);
-  updating.classList.toggle("busy", Boolean(job));
   downloading.disabled = publishing.disabled = !draft || isNew;
+  toolbar.classList.toggle("busy", Boolean(job));
+  progress.hidden = !job;
+  if (job?.total) progress.value = job.done / job.total;
+  else progress.removeAttribute("value");
 
-  if (failure) fill(line, h("span.bad", {}, failure.message));
-  else if (job) drawProgress(job);
-  else fill(line);
+  const planned = status?.next_update ? t("nextUpdate", clock(status.next_update)) : "";
+  say(activity, job ? `${job.step ? translated(job.step) : t("working")}…` : planned);
+  say(count, job?.done && !job.total ? ` ${number(job.done)}` : "");
+  say(document.getElementById("failure"), failure?.message ?? "");
 }
 
-function drawProgress({ step: name, done, total }) {
-  if (!progress.isConnected) fill(line, progress, step, count);
-  const text = `${name ? translated(name) : t("working")}…`;
-  if (step.textContent !== text) step.textContent = text;
-  count.textContent = done ? [done, total].filter(Boolean).map(number).join(" / ") : "";
-  if (total) progress.value = done / total;
-  else progress.removeAttribute("value");
+/** A screen reader would repeat a text that is set again. */
+function say(element, text) {
+  if (element.textContent !== text) element.textContent = text;
 }

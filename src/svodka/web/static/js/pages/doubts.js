@@ -29,7 +29,7 @@ export function doubtsPage() {
   }
 
   function draw(doubt) {
-    const { kind, cards, other_title, probability } = doubt;
+    const { kind, cards, other_title } = doubt;
     const question = t(kind === "merge" ? "sameStory" : "otherStory");
     const answering = (label, isYes, key, look) => {
       const element = button(t(label), () => answer(isYes, doubt), { kind: look });
@@ -43,7 +43,7 @@ export function doubtsPage() {
       h(
         "div.row",
         {},
-        h("span.grow", {}, h("span.label", {}, question), h("small", {}, ` ${t("percent", Math.round(100 * probability))}`)),
+        h("span.label.grow", {}, question),
         answering(kind, true, "Y", ".primary"),
         answering("leave", false, "N"),
       ),

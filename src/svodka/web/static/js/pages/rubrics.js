@@ -47,7 +47,7 @@ export function rubricsPage() {
     openPath = path;
     drawList();
     fill(editor, rubricForm({ rubric: file.rubrics }, path, save, remove));
-    editor.querySelector(path.length ? "textarea" : "input").focus({ preventScroll: !path.length });
+    editor.querySelector(path.length ? "textarea" : "input").focus();
   }
 
   function drawList() {
@@ -75,7 +75,8 @@ export function rubricsPage() {
     else open(listed({ rubric: file.rubrics })[0] ?? []);
   }
 
+  const focus = () => openPath?.length || editor.querySelector("input")?.focus();
   const adding = button(t("newRubric"), () => open([]), { sign: "add" });
   const desk = h("div.rubric-desk", {}, list, editor);
-  return { element: h("div.sheet", {}, heading(t("rubrics"), t("rubricsNote"), adding), desk), refresh };
+  return { element: h("div.sheet", {}, heading(t("rubrics"), t("rubricsNote"), adding), desk), refresh, focus };
 }

@@ -9,7 +9,6 @@ export default {
   articles: { one: "{} article", other: "{} articles" },
   outlets: { one: "{} outlet", other: "{} outlets" },
   reprints: { one: "{} reprint", other: "{} reprints" },
-  percent: "{}%",
   about: "≈ {}",
 
   close: "Close",
@@ -60,7 +59,6 @@ export default {
   headlinesOnly: "Headlines only",
   top: "Top",
   continued: "Continued",
-  isHidden: "Hidden",
   notInDocument: "Left out",
   edited: "edited",
   emptyDraft: "Nothing new",

@@ -9,7 +9,6 @@ export default {
   articles: { one: "{} публикация", few: "{} публикации", other: "{} публикаций" },
   outlets: { one: "{} источник", few: "{} источника", other: "{} источников" },
   reprints: { one: "{} перепечатка", few: "{} перепечатки", other: "{} перепечаток" },
-  percent: "{}\u00a0%",
   about: "≈ {}",
 
   close: "Закрыть",
@@ -64,7 +63,6 @@ export default {
   headlinesOnly: "Только заголовки",
   top: "Главное",
   continued: "Продолжение",
-  isHidden: "Скрыт",
   notInDocument: "Не вошли",
   edited: "отредактировано",
   emptyDraft: "Нового пока нет",
