@@ -13,7 +13,7 @@ FOLDS = 5
 
 
 def fold_models(data, cache=None, pages=None):
-    """A function from a domain to the model fitted without it. `cache` is a folder for the models."""
+    """A function from a domain to the model fitted without it; `cache` keeps the models."""
     files = [Path(cache, f"{fold}.npz") for fold in range(FOLDS)] if cache else []
     if files and all(file.exists() for file in files):
         models = [PageModel.load(file) for file in files]

@@ -9,7 +9,7 @@ from typing import Any
 
 from svodka.learning.store import SHIPPED
 from svodka.pages.fitting import LabelledPage, fit_model
-from svodka.pages.layout import lay_out
+from svodka.pages.parsing.layout import lay_out
 
 Row = dict[str, Any]
 

@@ -18,12 +18,12 @@ from svodka.errors import InputError, UsageError
 from svodka.files import atomic, check_writable
 from svodka.model import Article
 from svodka.pages import shipped_model
-from svodka.pages.analysis import FEWEST_OF_A_KIND, analyse_profiles
 from svodka.pages.fitting import LabelledPage, fit_model, fit_without_each_fold, fold_of
 from svodka.pages.judging import PageScores, Trial, score_trials
-from svodka.pages.kinds import LANGUAGES, parts_added
-from svodka.pages.layout import Layout, lay_out
+from svodka.pages.kinds.analysis import FEWEST_OF_A_KIND, analyse_profiles
+from svodka.pages.kinds.model import LANGUAGES, parts_added
 from svodka.pages.page import host_of
+from svodka.pages.parsing.layout import Layout, lay_out
 from svodka.readers.context import Reading
 from svodka.readers.saved_pages import SavedPage
 from svodka.readers.values import as_text

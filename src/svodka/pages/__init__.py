@@ -1,11 +1,11 @@
 """Telling articles from navigation pages, and extracting both, with no rules for any one site."""
 
-from svodka.pages.kinds import METHODS, Method
-from svodka.pages.markup import UnreadablePage
+from svodka.pages.kinds.model import METHODS, Method
+from svodka.pages.kinds.morphology import PARTS_OF_SPEECH
+from svodka.pages.kinds.profiles import Cohesion, Profile, profile
 from svodka.pages.model import PageModel, shipped_model
-from svodka.pages.morphology import PARTS_OF_SPEECH
 from svodka.pages.page import Page, Teaser
-from svodka.pages.profiles import Cohesion, Profile, profile
+from svodka.pages.parsing.markup import UnreadablePage
 from svodka.pages.reading import read_page
 
 __all__ = [

@@ -8,13 +8,13 @@ from functools import cached_property
 import numpy as np
 
 from svodka.errors import InputError
-from svodka.pages.alignment import align
-from svodka.pages.body import BlockTable, BodyExample, BodyModel, fit_body
-from svodka.pages.headline import Headline, find_headline
-from svodka.pages.kind_fitting import fit_kinds
-from svodka.pages.kinds import Evidence
-from svodka.pages.layout import Layout
+from svodka.pages.body.alignment import align
+from svodka.pages.body.headline import Headline, find_headline
+from svodka.pages.body.model import BlockTable, BodyExample, BodyModel, fit_body
+from svodka.pages.kinds.fitting import fit_kinds
+from svodka.pages.kinds.model import Evidence
 from svodka.pages.model import PageModel
+from svodka.pages.parsing.layout import Layout
 from svodka.pages.scoring import words_of
 from svodka.pages.survey import Survey
 

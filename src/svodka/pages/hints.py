@@ -1,4 +1,4 @@
-"""The word lists and patterns that lie beside this module as TOML files."""
+"""The word lists and patterns in `lists/`."""
 
 import re
 import tomllib
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from svodka.arrays import Bools, Hashes, Ints
-from svodka.pages.wording import BUCKETS, Tokens, bucket_of, pair_stems, read_wording
+from svodka.pages.parsing.wording import BUCKETS, Tokens, bucket_of, pair_stems, read_wording
 
 
 @dataclass(frozen=True)
@@ -60,4 +60,6 @@ def pattern(table: str, name: str) -> re.Pattern[str]:
 
 @cache
 def word_lists(name: str) -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
+    return tomllib.loads(
+        (Path(__file__).parent / "lists" / f"{name}.toml").read_text(encoding="utf-8")
+    )

@@ -6,10 +6,10 @@ from itertools import product
 
 import numpy as np
 
+from svodka.pages.fields.notices import find_notice
 from svodka.pages.fitting import LabelledPage
-from svodka.pages.kinds import LANGUAGES, PAPER_METHODS, Evidence, Method
+from svodka.pages.kinds.model import LANGUAGES, PAPER_METHODS, Evidence, Method
 from svodka.pages.model import PageModel
-from svodka.pages.notices import find_notice
 from svodka.pages.scoring import text_scores
 
 # Each method, and whether it profiles the whole page.

@@ -8,8 +8,8 @@ from typing import Self
 
 from svodka.errors import InputError
 from svodka.learning.store import SHIPPED, load_model, nest, save_model, unnest
-from svodka.pages.body import BodyModel
-from svodka.pages.kinds import KindModel
+from svodka.pages.body.model import BodyModel
+from svodka.pages.kinds.model import KindModel
 
 _KIND = "pages"
 _VERSION = 1

@@ -3,15 +3,15 @@
 from datetime import UTC, datetime, tzinfo
 
 from svodka.errors import UsageError
-from svodka.pages.body import BlockTable
-from svodka.pages.byline import find_authors, find_outlet
-from svodka.pages.headline import find_headline
-from svodka.pages.kinds import METHODS, PAPER_METHODS, Evidence, Method
-from svodka.pages.layout import lay_out
+from svodka.pages.body.headline import find_headline
+from svodka.pages.body.model import BlockTable
+from svodka.pages.fields.byline import find_authors, find_outlet
+from svodka.pages.fields.notices import find_notice, is_paywalled
+from svodka.pages.fields.published import find_published
+from svodka.pages.kinds.model import METHODS, PAPER_METHODS, Evidence, Method
 from svodka.pages.model import PageModel, shipped_model
-from svodka.pages.notices import find_notice, is_paywalled
 from svodka.pages.page import Page, Teaser, host_of, resolve
-from svodka.pages.published import find_published
+from svodka.pages.parsing.layout import lay_out
 from svodka.pages.survey import Survey
 
 

@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from svodka.arrays import Floats, Ints
-from svodka.pages.headline import Headline
-from svodka.pages.language import language_of
-from svodka.pages.layout import Layout
-from svodka.pages.selection import select_body
-from svodka.pages.surroundings import Kin
-from svodka.pages.teasers import TeaserPlace, find_teasers
-from svodka.pages.walk import CELL, LINE
+from svodka.pages.body.headline import Headline
+from svodka.pages.body.selection import select_body
+from svodka.pages.body.surroundings import Kin
+from svodka.pages.fields.language import language_of
+from svodka.pages.fields.teasers import TeaserPlace, find_teasers
+from svodka.pages.parsing.layout import Layout
+from svodka.pages.parsing.walk import CELL, LINE
 
 _SEPARATORS = {CELL: " | ", LINE: "\n"}
 
@@ -45,10 +45,12 @@ class Survey:
 
     @cached_property
     def significant_text(self) -> str:
-        """The paper's informational and navigation blocks, without menus and advertising."""
-        chosen = {self.headline.block, *self.body.tolist()}
-        chosen.update(n for teaser in self.teasers for n in (teaser.block, teaser.lead) if n)
-        return "\n".join([self.layout.blocks.texts[n] for n in sorted(chosen - {-1})])
+        """The headline, the body, and the teasers amid it: those around it are the site's frame."""
+        chosen = {self.headline.block, *self.body.tolist()} - {-1}
+        span = range(min(chosen), max(chosen)) if chosen else range(len(self.layout))
+        for teaser in self.teasers:
+            chosen.update(block for block in (teaser.block, teaser.lead) if block and block in span)
+        return "\n".join([self.layout.blocks.texts[block] for block in sorted(chosen)])
 
     @property
     def whole_text(self) -> str:

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from svodka.pages.analysis import COMPONENTS, Analysis, Space
+from svodka.pages.kinds.analysis import COMPONENTS, Analysis, Space
 
 # Told apart with any colour vision.
 ARTICLE, NAVIGATION = "#0072b2", "#e69f00"

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from svodka.arrays import Floats
-from svodka.pages.blocks import TAG, tidy
-from svodka.pages.layout import Layout
+from svodka.pages.parsing.blocks import TAG, tidy
+from svodka.pages.parsing.layout import Layout
 
 _TITLE_SEPARATOR = re.compile(r"\s+(?:[|/»«•·—–-]|::|//)\s+|\s*\|\s*")
 _LONGEST_HEADLINE = 40
@@ -50,7 +50,8 @@ def find_headline(layout: Layout) -> Headline:
     )
     best = int(scores.argmax())
     if scores[best] < _ENOUGH:
-        return Headline(_declared_headline(layout), -1, float(scores[best]), likeness)
+        titles = layout.declared.titles
+        return Headline(_main_part(titles[0]) if titles else "", -1, float(scores[best]), likeness)
     return Headline(_trimmed(layout, best), best, float(scores[best]), likeness)
 
 
@@ -58,17 +59,11 @@ def _trimmed(layout: Layout, block: int) -> str:
     """The block without the date, rubric or site's name that may share it with the headline."""
     blocks = layout.blocks
     text, titles = blocks.texts[block], layout.declared.titles
-    first, end = blocks.piece_starts[block : block + 2]
-    pieces = [tidy(piece) for piece in blocks.notes.pieces[first:end]]
-    longest = max(pieces, key=len)
-    if len(pieces) > 1 and any(longest == max(title_parts(t), key=len) for t in titles):
-        return longest
-    in_heading = blocks.headings[block]
-    return (
-        max(title_parts(text), key=len)
-        if text == layout.declared.title and not in_heading
-        else text
-    )
+    if text == layout.declared.title and not blocks.headings[block]:
+        return _main_part(text)
+    longest = max(map(tidy, blocks.pieces_in(block)), key=len)
+    is_whole = any(text in title for title in titles)
+    return longest if not is_whole and longest in map(_main_part, titles) else text
 
 
 def _likeness(layout: Layout) -> Floats:
@@ -79,9 +74,8 @@ def _likeness(layout: Layout) -> Floats:
     return (np.minimum(layout.shared[1:], lengths) / sizes).max(axis=0, initial=0)
 
 
-def _declared_headline(layout: Layout) -> str:
-    titles = layout.declared.titles
-    return max(title_parts(titles[0]), key=len) if titles else ""
+def _main_part(title: str) -> str:
+    return max(title_parts(title), key=len)
 
 
 def title_parts(title: str) -> list[str]:

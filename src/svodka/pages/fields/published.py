@@ -7,10 +7,10 @@ from datetime import UTC, datetime, time, timedelta, tzinfo
 import numpy as np
 
 from svodka.dates import find_date, parse_date
-from svodka.pages.blocks import tidy
-from svodka.pages.declared import Declared, as_text
-from svodka.pages.survey import Survey
 from svodka.pages.hints import pattern, word_lists
+from svodka.pages.parsing.blocks import tidy
+from svodka.pages.parsing.declared import Declared, as_text
+from svodka.pages.survey import Survey
 
 _IN_ADDRESS = re.compile(r"[/_-]((?:19|20)\d\d)[/_-]?([01]\d)[/_-]?([0-3]\d)(?!\d)")
 # Earlier dates on a web page are placeholders, or the subject of its text.
@@ -95,7 +95,6 @@ def _date_lines(survey: Survey) -> Iterator[str]:
     update = pattern("patterns", "update").match
     for block in sorted(nearest, key=lambda n: costs[n] + 8 * bool(update(blocks.texts[n]))):
         yield stamps.get(block, "")
-        first, end = blocks.piece_starts[block : block + 2]
-        line = tidy(" ".join(blocks.notes.pieces[first:end]))
+        line = tidy(" ".join(blocks.pieces_in(block)))
         # A paragraph may open with a date line, but any later date is its subject.
         yield line[: 200 if layout.words[block] <= _LINE_WORDS else 40]

@@ -9,8 +9,8 @@ import numpy as np
 import Stemmer
 
 from svodka.arrays import Floats
-from svodka.pages.language import language_of
-from svodka.pages.morphology import NO_PART, PART, PARTS_OF_SPEECH, tagger
+from svodka.pages.fields.language import language_of
+from svodka.pages.kinds.morphology import NO_PART, PART, PARTS_OF_SPEECH, tagger
 
 _WORD = re.compile(r"\w+(?:-\w+)*")
 

@@ -1,15 +1,17 @@
 """From the scores of blocks to one article's body."""
 
+from datetime import UTC
 from itertools import pairwise
 
 import numpy as np
 
 from svodka.arrays import Bools, Floats, Ints
-from svodka.pages.blocks import TAG
-from svodka.pages.headline import Headline
-from svodka.pages.layout import Layout
-from svodka.pages.surroundings import Kin
+from svodka.dates import parse_date
+from svodka.pages.body.headline import Headline
+from svodka.pages.body.surroundings import Kin
 from svodka.pages.hints import pattern
+from svodka.pages.parsing.blocks import TAG
+from svodka.pages.parsing.layout import Layout
 
 # So many other blocks in a row may mean that the article is over.
 _LONG_GAP = 12
@@ -17,6 +19,8 @@ _LONG_GAP = 12
 _SHORT_TEXT = 80
 _OPENING_BLOCKS = 12
 _POINTER_WORDS = 30
+_BYLINE_BLOCKS = 3
+_BYLINE_WORDS = 14
 # More words than a lead has.
 _SUBSTANTIAL = 60
 
@@ -31,6 +35,7 @@ def select_body(layout: Layout, kin: Kin, headline: Headline, scores: Floats) ->
     if len(body):
         body = _in_own_article(layout, headline, body)
         body = _without_strays(layout, kin, headline, body)
+    body = body[~_bylines(layout, body)]
     return body[~_repeats(layout, body, headline.text)]
 
 
@@ -40,6 +45,20 @@ def _pointers(layout: Layout, body: Ints) -> Bools:
     short = (layout.words[body] <= _POINTER_WORDS).tolist()
     pairs = zip(body.tolist(), short, strict=True)
     return np.array([brief and bool(found(texts[block])) for block, brief in pairs], bool)
+
+
+def _bylines(layout: Layout, body: Ints) -> Bools:
+    """The author's name and the date, where they are set as the first paragraphs."""
+    openings = [pattern("patterns", name).match for name in ("byline", "published", "update")]
+    found = np.zeros(len(body), bool)
+    for number, block in enumerate(body[:-1][:_BYLINE_BLOCKS].tolist()):
+        text = layout.blocks.texts[block]
+        if layout.words[block] <= _BYLINE_WORDS and not text.endswith((".", "!", "?")):
+            is_date = (
+                parse_date(text, UTC, day_first=True) if layout.traits["figure"][block] else None
+            )
+            found[number] = bool(is_date) or any(opening(text) for opening in openings)
+    return found
 
 
 def _in_own_article(layout: Layout, headline: Headline, body: Ints) -> Ints:

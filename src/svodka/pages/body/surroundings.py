@@ -5,13 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from svodka.arrays import Floats, Ints, mix
-from svodka.pages.blocks import climb
-from svodka.pages.layout import Layout
-from svodka.text.flags import Char
 from svodka.pages.hints import hints
+from svodka.pages.parsing.blocks import climb
+from svodka.pages.parsing.layout import Layout
+from svodka.text.flags import Char
 
 _ANCESTORS = 3
 _WINDOW = 6
+# What a block of signs alone weighs, so that nothing divides by zero.
+_NO_WORDS = 0.1
 _END_MARKERS = ("comments", "related", "share", "byline")
 
 
@@ -48,16 +50,29 @@ def find_kin(layout: Layout) -> Kin:
 
 def surroundings(layout: Layout, kin: Kin, scores: Floats) -> Floats:
     """A row a feature: what the `scores` of the other blocks say about each block."""
-    elements, words = layout.blocks.elements, layout.words + 0.1
-    mass = scores * words
+    mass = scores * (layout.words + _NO_WORDS)
     total = mass.sum() + 1
     before = mass.cumsum() - mass
-    after = total - 1 - before - mass
-    columns = [scores, before / total, np.log1p(before), np.log1p(np.abs(after))]
-    columns.append(np.full(len(layout), np.log(total)))
+    columns = [
+        scores,
+        before / total,
+        np.log1p(before),
+        np.log(total - before - mass),
+        np.full(len(layout), np.log(total)),
+        layout.echoes(scores),
+        *_relatives(layout, kin, mass),
+        *_from_opening(layout, scores, mass),
+        *_neighbours(layout, kin, scores),
+    ]
+    return np.array(columns, np.float32)
 
-    element_mass, element_words = elements.sums(mass), elements.sums(words) + 0.1
+
+def _relatives(layout: Layout, kin: Kin, mass: Floats) -> list[Floats]:
+    """`mass` is the expected number of body words in each block."""
+    elements, words, total = layout.blocks.elements, layout.words + _NO_WORDS, mass.sum() + 1
+    element_mass, element_words = elements.sums(mass), elements.sums(words) + _NO_WORDS
     element_links = elements.sums(layout.blocks.linked * words)
+    columns = _in_container(layout, kin, mass, element_mass / (element_words + total))
     for ancestor in kin.ancestors:
         columns += [
             element_mass[ancestor] / total,
@@ -73,30 +88,23 @@ def surroundings(layout: Layout, kin: Kin, scores: Floats) -> Floats:
             (group_mass / np.bincount(group, words))[group],
             np.log(np.bincount(group))[group],
         ]
-    columns += _in_container(layout, kin, mass, element_mass / (element_words + total))
+    return columns
 
-    columns += _from_opening(layout, scores, mass)
+
+def _neighbours(layout: Layout, kin: Kin, scores: Floats) -> list[Floats]:
+    blocks, count = layout.blocks, len(layout)
+    padded = np.zeros((4, count + 2 * _WINDOW))
+    padded[:, _WINDOW:-_WINDOW] = scores, np.log1p(layout.words), blocks.linked, blocks.headings
+    running = padded[0].cumsum()
     # A list that a sentence of the body introduces with a colon belongs to the body.
-    introduces = np.concatenate([[0], scores * ((layout.edges[1] & Char.COLON) != 0)])
-    columns += [introduces[:-1], introduces[elements.begins[kin.ancestors[0]]]]
-
-    columns.append(layout.echoes(scores))
-
-    padded = np.zeros((4, len(layout) + 2 * _WINDOW))
-    padded[:, _WINDOW:-_WINDOW] = (
-        scores,
-        np.log1p(words),
-        layout.blocks.linked,
-        layout.blocks.headings,
-    )
-    for shift in (-2, -1, 1, 2):
-        columns.extend(padded[:, _WINDOW + shift :][:, : len(layout)])
-    running = np.cumsum(padded[0])
-    columns += [
-        running[_WINDOW - 1 : -_WINDOW - 1] - np.append(0, running)[: len(layout)],
+    introduces = np.concatenate([[0], scores * ((layout.edges.last & Char.COLON) != 0)])
+    return [
+        *(row for shift in (-2, -1, 1, 2) for row in padded[:, _WINDOW + shift :][:, :count]),
+        running[_WINDOW - 1 : -_WINDOW - 1] - np.concatenate([[0], running[: count - 1]]),
         running[2 * _WINDOW :] - running[_WINDOW:-_WINDOW],
+        introduces[:-1],
+        introduces[blocks.elements.begins[kin.ancestors[0]]],
     ]
-    return np.array(columns, np.float32)
 
 
 def _in_container(layout: Layout, kin: Kin, mass: Floats, fitness: Floats) -> list[Floats]:

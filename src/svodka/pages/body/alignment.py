@@ -5,9 +5,9 @@ from collections import Counter
 import numpy as np
 
 from svodka.arrays import Bools, Floats
-from svodka.pages.layout import Layout
+from svodka.pages.body.surroundings import Kin
+from svodka.pages.parsing.layout import Layout
 from svodka.pages.scoring import SHINGLE, shingles, words_of
-from svodka.pages.surroundings import Kin
 
 _NEIGHBOURS = np.ones(7)
 
@@ -53,8 +53,9 @@ def doubtful_blocks(layout: Layout, kin: Kin, wanted: Bools) -> Bools:
         doubtful[skipped[0] : skipped[-1] + 1] = True
     if len(skipped) >= 3 or words[skipped].sum() > size / 4:
         doubtful = (doubtful | like_body) & ~wanted
-    # Others keep links to further reading, comments and captions.
+    # Others keep links to further reading, captions, bylines and comments.
     links = (blocks.linked > 0.9) & (words > 3) & ~blocks.headings
     captions = layout.labelled("caption")[blocks.holders]
-    doubtful |= wanted & (links | captions | layout.inside("comment"))
+    bylines = layout.inside("author", "date") & (words < 15)
+    doubtful |= wanted & (links | captions | bylines | layout.inside("comment"))
     return doubtful | (words @ doubtful > size)

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from svodka.arrays import Floats
-from svodka.pages.blocks import TAG
-from svodka.pages.declared import Declared
-from svodka.pages.survey import Survey
+from svodka.pages.fields.teasers import could_be_headlines, leads_after
 from svodka.pages.hints import hints
-from svodka.pages.teasers import could_be_headlines, leads_after
+from svodka.pages.parsing.blocks import TAG
+from svodka.pages.parsing.declared import Declared
+from svodka.pages.survey import Survey
 
 _LISTING_TYPE = re.compile("Collection|ItemList|Product|SearchResults")
 _ONE_POST = re.compile(r"\b(?:single|postid|article|node-type|story|detail)", re.IGNORECASE)
@@ -40,7 +40,7 @@ def _body(survey: Survey) -> list[Any]:
     # Linked headings and long links break a list of teasers into short stretches.
     breaks = (blocks.linked > 0.7) & (blocks.headings | (words > 3))
     stretches = np.bincount(np.cumsum(breaks), mass)
-    cut_short = layout.edges[2]
+    cut_short = layout.edges.trails_off
     return [
         np.log(total),
         scores.max(),

@@ -12,11 +12,11 @@ import numpy as np
 from svodka.arrays import Floats
 from svodka.learning.network import Network, adapt_network, fit_network
 from svodka.learning.store import Arrays, nest, unnest
-from svodka.pages.alignment import doubtful_blocks
-from svodka.pages.block_features import own_features
-from svodka.pages.headline import Headline
-from svodka.pages.layout import Layout
-from svodka.pages.surroundings import Kin, find_kin, surroundings
+from svodka.pages.body.alignment import doubtful_blocks
+from svodka.pages.body.features import own_features
+from svodka.pages.body.headline import Headline
+from svodka.pages.body.surroundings import Kin, find_kin, surroundings
+from svodka.pages.parsing.layout import Layout
 
 _ROUNDS = 2
 # About so many blocks of a page are drawn for training.

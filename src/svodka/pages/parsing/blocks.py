@@ -9,7 +9,7 @@ import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
 from svodka.arrays import Bools, Floats, Ints
-from svodka.pages.walk import CELL, GAPS, PARAGRAPH, STRIDE, Notes, walk
+from svodka.pages.parsing.walk import CELL, GAPS, PARAGRAPH, STRIDE, Notes, walk
 
 # The parser lets no NUL into a text, so it can mark where blocks begin.
 _JOINTS = ("", " ", "\0", "\0", "\0")
@@ -122,6 +122,9 @@ class Blocks:
 
     def block_of(self, pieces: Ints) -> Ints:
         return self.piece_starts[:-1].searchsorted(pieces, "right") - 1
+
+    def pieces_in(self, block: int) -> list[str]:
+        return self.notes.pieces[self.piece_starts[block] : self.piece_starts[block + 1]]
 
     def pieces_of(self, element: int) -> list[str]:
         first, end = self.elements.first_pieces[element], self.elements.end_pieces[element]

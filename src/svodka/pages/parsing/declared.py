@@ -9,12 +9,13 @@ from typing import Any
 import orjson
 from selectolax.lexbor import LexborHTMLParser
 
-from svodka.pages.blocks import tidy
+from svodka.pages.parsing.blocks import tidy
 
 _ARTICLE_TYPE = re.compile(r"Article|Posting|Report|Review\b|Recipe", re.IGNORECASE)
 _FEED_TYPE = re.compile(r"(?:rss|atom|rdf)\+xml|feed\+json", re.IGNORECASE)
 _CONTROLS = re.compile(r"[\x00-\x1f]")
 _DEEPEST_THING = 6
+_MOST_NAMES = 50
 
 Thing = dict[str, Any]
 
@@ -57,7 +58,7 @@ class Declared:
     def names(self, value: Any) -> list[str]:
         """The names in a JSON-LD value: a text, a thing, a reference to one, or a list of those."""
         names = []
-        for item in value if isinstance(value, list) else [value]:
+        for item in value[:_MOST_NAMES] if isinstance(value, list) else [value]:
             if isinstance(item, dict) and "name" not in item and "@id" in item:
                 same = (thing for thing in self.things if thing.get("@id") == item["@id"])
                 item = next((thing for thing in same if "name" in thing), None)

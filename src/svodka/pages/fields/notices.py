@@ -2,12 +2,13 @@
 
 import re
 
-from svodka.pages.headline import title_parts
+from svodka.pages.body.headline import title_parts
+from svodka.pages.hints import pattern
 from svodka.pages.page import Notice
 from svodka.pages.survey import Survey
-from svodka.pages.hints import pattern
 
 _FEWEST_WORDS = 5
+_HEADLINE_WORDS = 5
 # A longer text is an article about an error or a login, whatever its headline.
 _NOTICE_WORDS = 400
 _STUB_WORDS = 400
@@ -23,10 +24,13 @@ def find_notice(survey: Survey) -> Notice | None:
     layout = survey.layout
     if layout.words[survey.body].sum() > _NOTICE_WORDS:
         return None
-    names = [survey.headline.text, *title_parts(layout.declared.title)]
+    parts = title_parts(layout.declared.title)
+    # Beside a real headline, the other parts of a title are rubrics.
+    has_headline = any(len(part.split()) >= _HEADLINE_WORDS for part in parts)
+    names = [survey.headline.text, *(parts[:1] if has_headline else parts)]
     notices: tuple[Notice, ...] = ("error", "login", "consent")
     for notice in notices:
-        if any(pattern("notices", notice).fullmatch(name.strip(" .!?…")) for name in names):
+        if any(pattern("notices", notice).fullmatch(name[:200].strip(" .!?…")) for name in names):
             return notice
     if layout.words.sum() < _FEWEST_WORDS:
         return "empty"
@@ -40,7 +44,7 @@ def _is_all_about_cookies(survey: Survey) -> bool:
         return False
     controls = blocks.in_tags("control").nonzero()[0].tolist()
     asks = any(_CONSENT.search(blocks.texts[block]) for block in controls)
-    return asks and len(survey.headline.text.split()) < 5
+    return asks and len(survey.headline.text.split()) < _HEADLINE_WORDS
 
 
 def is_paywalled(survey: Survey) -> bool:

@@ -10,9 +10,9 @@ import numpy as np
 from svodka.arrays import Bools, Floats, Ints
 from svodka.learning.network import Network, sigmoid
 from svodka.learning.store import Arrays, nest, unnest
-from svodka.pages.morphology import PARTS_OF_SPEECH
-from svodka.pages.profiles import FEATURES, Cohesion, profile
-from svodka.pages.structure import declared_features, structure_features
+from svodka.pages.kinds.morphology import PARTS_OF_SPEECH
+from svodka.pages.kinds.profiles import FEATURES, Cohesion, profile
+from svodka.pages.kinds.structure import declared_features, structure_features
 from svodka.pages.survey import Survey
 
 Method = Literal["learned", "structure", "cohesion", "pos", "combined"]
@@ -81,12 +81,12 @@ class KindModel:
             features = np.concatenate([features, page.declared, [self.wording(page)]])
         return float(self.networks[method].probabilities(features[None])[0])
 
-    def ranking(self, language: str, whole_page: bool = False) -> list[tuple[str, float]]:
+    def ranking(self, language: str) -> list[tuple[str, float]]:
         """The parts of speech with their contrasts, the most telling first."""
-        contrasts = self.contrasts[f"{'whole' if whole_page else 'significant'}-{language}"]
-        return rank_parts(contrasts)
+        return rank_parts(self.contrasts[f"significant-{language}"])
 
     def wording(self, page: Evidence) -> float:
+        """What the default model is told of cohesion and parts of speech: one logit."""
         return self._profile_logit(page, "learned", "opening") if page.language in LANGUAGES else 0
 
     def _profile_logit(self, page: Evidence, method: Method, scope: Scope) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 
 from svodka.arrays import Bools, Floats
 from svodka.learning.network import Network, adapt_network, fit_network
-from svodka.pages.kinds import (
+from svodka.pages.kinds.model import (
     LANGUAGES,
     PAPER_METHODS,
     Evidence,

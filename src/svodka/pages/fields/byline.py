@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from svodka.pages.blocks import tidy
-from svodka.pages.declared import Declared
-from svodka.pages.page import host_of
-from svodka.pages.survey import Survey
 from svodka.pages.hints import pattern, word_lists
+from svodka.pages.page import host_of
+from svodka.pages.parsing.blocks import tidy
+from svodka.pages.parsing.declared import Declared
+from svodka.pages.survey import Survey
 
 _BETWEEN_NAMES = re.compile(r"\s*[,;|•·/]\s*|\s+(?:and|und|и|&|[-–—])\s+")
 _TIE = re.compile(r"[| ]*(?:,|&|\b(?:and|und|и)\b)[| ]*")
@@ -49,9 +49,7 @@ def _sources(survey: Survey) -> Iterator[list[str]]:
     marked = np.flatnonzero(layout.labelled("author"))
     homes = blocks.block_of(blocks.elements.first_pieces[marked])
     for block in sorted(np.flatnonzero(near).tolist(), key=distances.__getitem__):
-        first, end = blocks.piece_starts[block : block + 2]
-        pieces = blocks.notes.pieces[first:end]
-        line = tidy("|".join(pieces))
+        line = tidy("|".join(blocks.pieces_in(block)))
         if opening := pattern("patterns", "byline").search(line):
             # The names end with the first piece that no comma or «and» ties to the next.
             rest = _TIE.sub(", ", line[opening.end() :].strip(" |"))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,6 +28,14 @@ class Tokens:
 
     stems: Hashes
     owners: Ints
+
+
+class Edges(NamedTuple):
+    """For each text: the classes of its first and last characters, and if it ends in dots."""
+
+    first: Codes
+    last: Codes
+    trails_off: Bools
 
 
 @dataclass(frozen=True)
@@ -74,13 +83,12 @@ class Wording:
             "price": _is_any(before, "$£€"),
         }
 
-    def edges(self) -> tuple[Codes, Codes, Bools]:
-        """For each text: the classes of its first and last characters, and if it trails off."""
-        codes, classes, last = self.text.codes, self.text.classes, self.text_ends - 1
+    def edges(self, texts: int) -> Edges:
+        codes, classes, last = self.text.codes, self.text.classes, self.text_ends[:texts] - 1
         first = np.concatenate([[len(_MARGIN)], last[:-1] + 2])
         dots = (codes[last] == ord(".")) & (codes[last - 1] == ord("."))
         ellipsis = dots | (codes[last] == ord("…")) | (codes[last - 1] == ord("…"))
-        return classes[first], classes[last], ellipsis
+        return Edges(classes[first], classes[last], ellipsis)
 
     def openings(self) -> Tokens:
         """The first words of each text, and each pair of neighbours among them."""

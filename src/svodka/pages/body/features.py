@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from svodka.arrays import Floats
-from svodka.pages.blocks import TAG
-from svodka.pages.headline import Headline
-from svodka.pages.layout import Layout
-from svodka.pages.walk import CELL, LINE
+from svodka.pages.body.headline import Headline
+from svodka.pages.parsing.blocks import TAG
+from svodka.pages.parsing.layout import Layout
+from svodka.pages.parsing.walk import CELL, LINE
 from svodka.text.flags import Char
 
 _OWN_TAGS = np.array([TAG[name] for name in ("p", "h1", "h2", "h3", "item", "cell", "other")])

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svodka.arrays import Bools, Ints
-from svodka.pages.blocks import tidy
-from svodka.pages.layout import Layout
+from svodka.pages.parsing.blocks import tidy
+from svodka.pages.parsing.layout import Layout
 
 _FEWEST_WORDS = 4
 _MOST_WORDS = 80
@@ -85,7 +85,8 @@ def could_be_headlines(layout: Layout) -> Bools:
 
 def leads_after(layout: Layout, headlines: Ints) -> Ints:
     """For each of the sorted blocks, the block of its lead, or 0."""
-    wordy = (layout.words >= _LEAD_WORDS) & ~layout.blocks.headings & ~layout.inside("footer")
+    elsewhere = layout.blocks.headings | layout.blocks.in_tags("footer") | layout.inside("footer")
+    wordy = (layout.words >= _LEAD_WORDS) & ~elsewhere
     candidates = np.concatenate([wordy.nonzero()[0], [len(layout)]])
     leads = candidates[candidates.searchsorted(headlines, "right")]
     ends = np.concatenate([headlines[1:], [len(layout)]])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svodka.arrays import Bools, Floats
-from svodka.pages.kinds import PAPER_METHODS, columns_of, contrast_parts, rank_parts
+from svodka.pages.kinds.model import PAPER_METHODS, columns_of, contrast_parts, rank_parts
 
 COMPONENTS = 3
 # The paper finds two or three.

@@ -5,16 +5,15 @@ import re
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import or_
-from typing import Any
 
 import numpy as np
 
 from svodka.arrays import Bools, Floats, Ints
-from svodka.pages.blocks import Blocks, split_blocks
-from svodka.pages.declared import Declared, as_text, read_declared
 from svodka.pages.hints import hints
-from svodka.pages.markup import parse
-from svodka.pages.wording import BUCKETS, Tokens, Wording, label_tokens, read_wording
+from svodka.pages.parsing.blocks import Blocks, split_blocks
+from svodka.pages.parsing.declared import Declared, as_text, read_declared
+from svodka.pages.parsing.markup import parse
+from svodka.pages.parsing.wording import BUCKETS, Edges, Tokens, Wording, label_tokens, read_wording
 
 
 @dataclass(frozen=True)
@@ -78,8 +77,8 @@ class Layout:
         return dict(zip(traits, counts / np.maximum(self.words, 1), strict=True))
 
     @cached_property
-    def edges(self) -> list[Any]:
-        return [values[: len(self)] for values in self.wording.edges()]
+    def edges(self) -> Edges:
+        return self.wording.edges(len(self))
 
     @cached_property
     def shared(self) -> Ints:

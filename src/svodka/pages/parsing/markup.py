@@ -39,7 +39,8 @@ def parse(content: bytes | str) -> LexborHTMLParser:
     tags = markup.count("<")
     if tags > MAX_TAGS:
         raise UnreadablePage(f"the page has more tags than the limit of {MAX_TAGS:,}")
-    if tags > _HARMLESS_TAGS and _is_too_deep(markup):
+    unclosed = tags - 2 * markup.count("</") if tags > 2 * MAX_NESTING else 0
+    if (tags > _HARMLESS_TAGS or unclosed > MAX_NESTING) and _is_too_deep(markup):
         raise UnreadablePage(f"tags are nested too deep (the limit is {MAX_NESTING:,})")
     return LexborHTMLParser(markup, scripting=True, options=LexborDocumentOptions.WO_EVENTS)
 

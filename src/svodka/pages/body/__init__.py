@@ -1,0 +1,1 @@
+"""Which blocks are the headline and the article's body."""
