@@ -5,10 +5,10 @@ import shutil
 import sqlite3
 import statistics
 import tempfile
-import time
 import zlib
 from contextlib import closing
 from pathlib import Path
+from timeit import timeit
 
 from harness import SVODKA, arguments, load, print_table, race
 
@@ -82,40 +82,31 @@ def adding(scratch, articles, sizes, runs):
 
 def editing(scratch, articles, sizes):
     """Calls of the Python API in a running process, as the browser editor makes them."""
-    columns = []
+    desks = []
     for drafted, archived in sizes:
         workspace = svodka.init(scratch / f"desk-{drafted}")
         workspace.add(articles[-archived:-drafted], archive=True)
         workspace.add(articles[-drafted:])
         fill(workspace.folder, archived, indexed=WHOLE)
-        columns.append(milliseconds(workspace))
-    small, large = columns
-    print_table(
-        (
-            "",
-            *(f"{drafted:,} drafted, {archived:,} stored" for drafted, archived in sizes),
-            "ratio",
-        ),
-        [(n, f"{small[n]:.1f} ms", f"{large[n]:.1f} ms", large[n] / small[n]) for n in small],
-    )
+        desks.append(steps_in(workspace))
+    rows = []
+    for name in desks[0]:
+        # In turn, so that drift in the machine's speed hits both alike.
+        rounds = [[timeit(steps[name], number=1) for steps in desks] for _ in range(15)]
+        small, large = (1000 * statistics.median(times) for times in zip(*rounds, strict=True))
+        rows.append((name, f"{small:.1f} ms", f"{large:.1f} ms", large / small))
+    headings = (f"{drafted:,} drafted, {archived:,} stored" for drafted, archived in sizes)
+    print_table(("", *headings, "ratio"), rows)
 
 
-def milliseconds(workspace):
+def steps_in(workspace):
     one, other = sorted(workspace.draft().stories, key=lambda card: abs(card.articles - 3))[:2]
-    steps = {
+    return {
         "opening the draft": lambda: workspace.draft(limit=50),
         "an edit": lambda: workspace.retitle(one.id, "Другой заголовок"),
         "a merge and its undoing": lambda: workspace.undo(workspace.merge(one.id, other.id).number),
         "a story": lambda: workspace.story(one.id),
-        "the doubts": workspace.doubts,
     } | {f"search: `{q}`": lambda q=q: workspace.search_page(q) for q in QUERIES}
-
-    def timed(step):
-        start = time.perf_counter()
-        step()
-        return 1000 * (time.perf_counter() - start)
-
-    return {name: statistics.median(timed(step) for _ in range(9)) for name, step in steps.items()}
 
 
 def main():

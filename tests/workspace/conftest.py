@@ -84,3 +84,9 @@ def story_of(workspace):
 @pytest.fixture(scope="session")
 def ids_in():
     return lambda digest: sorted(a.id for story in digest.stories for a in story.articles)
+
+
+@pytest.fixture
+def kills():
+    """A longer run takes a greater number from the environment."""
+    return int(os.environ.get("SVODKA_KILLS", "3"))

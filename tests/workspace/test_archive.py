@@ -26,6 +26,13 @@ def test_rows_that_share_an_id_or_a_home_page_are_all_kept(workspace, news):
     assert sorted(article.id for article in workspace.export()) == ["1", "1#2", "2"]
 
 
+def test_odd_values_do_not_break_the_workspace(workspace, ids_in):
+    rows = [{"id": "a\0b", "title": "Мост\0 открыт", "seen": date(2026, 1, 1)}, {"title": "😀"}]
+    workspace.add(rows)
+    assert workspace.add(rows).revised == 0
+    assert len(ids_in(workspace.publish())) == 2
+
+
 def test_a_corrected_row_replaces_the_stored_one(workspace, news):
     article = replace(news["ru01"], url=None)
     workspace.add(article)

@@ -1,7 +1,6 @@
 """Kills, a full disk, commands at once, and the stored format. The news is fictional."""
 
 import json
-import os
 import random
 import shutil
 import sqlite3
@@ -16,8 +15,6 @@ from loopback import item, rss
 
 import svodka
 
-# A longer run takes a greater number in this variable.
-KILLS = int(os.environ.get("SVODKA_KILLS", "4"))
 FORMAT_1 = Path(__file__).parent / "format_1"
 
 # It loads everything before it speaks, so that kills fall on the work rather than on imports.
@@ -69,14 +66,14 @@ def start_morning(workspace):
     return process
 
 
-def test_kills_at_random_moments_lose_and_double_nothing(workspace, serve, news):
+def test_kills_at_random_moments_lose_and_double_nothing(workspace, serve, news, kills):
     show, chance = publishing(workspace, serve, list(news.values())), random.Random(8)
     show(10)
     process, begin = start_morning(workspace), time.monotonic()
     assert process.wait() == 0
     seconds = time.monotonic() - begin
-    for kill in range(KILLS):
-        show(10 + 50 * (kill + 1) // KILLS)
+    for kill in range(kills):
+        show(10 + 50 * (kill + 1) // kills)
         process = start_morning(workspace)
         time.sleep(chance.uniform(0, seconds))
         process.kill()

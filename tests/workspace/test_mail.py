@@ -3,11 +3,12 @@
 import asyncio
 import email
 import email.policy
-import os
+import random
 import ssl
 import subprocess
 import sys
 import threading
+import time
 
 import pytest
 import trustme
@@ -142,13 +143,32 @@ def test_a_deferred_recipient_is_tried_again_and_a_refused_one_is_not(workspace,
 def test_a_kill_before_the_servers_answer_repeats_only_that_message(workspace, post):
     mailbox = post()
     command = [sys.executable, "-m", "svodka", "digest", "--publish", "--send"]
-    process = subprocess.Popen(command, cwd=workspace.folder, env=os.environ)
+    process = subprocess.Popen(command, cwd=workspace.folder)
     mailbox.on_message = lambda: len(mailbox.messages) == 2 and (process.kill(), process.wait())
     assert process.wait(60) != 0
     document = workspace.publish(send=True)
     assert document.edition == 1 and "cut short" in str(document.report)
     assert mailbox.recipients == ["a", "b", "b", "c"]
     assert len({message["Message-ID"] for message in mailbox.messages}) == 3
+
+
+def test_kills_at_random_moments_of_sending_lose_no_message(workspace, post, kills):
+    mailbox, chance = post(), random.Random(8)
+    first_taken = threading.Event()
+    mailbox.on_message = first_taken.set
+    for _ in range(kills // 3):
+        first_taken.clear()
+        mailbox.messages.clear()
+        workspace.publish()
+        process = subprocess.Popen([sys.executable, "-m", "svodka", "send"], cwd=workspace.folder)
+        assert first_taken.wait(60)
+        time.sleep(chance.uniform(0, 0.05))
+        process.kill()
+        process.wait()
+        doubtful = len(workspace.send().report.warnings)
+        assert set(mailbox.recipients) == {"a", "b", "c"}
+        assert len({message["Message-ID"] for message in mailbox.messages}) == 3
+        assert len(mailbox.messages) <= 3 + doubtful <= 4
 
 
 @pytest.mark.parametrize(

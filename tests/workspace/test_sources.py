@@ -155,6 +155,14 @@ def test_the_settings_keep_their_comments_and_typed_sources(workspace, serve, co
     assert "# Моя заметка" in (workspace.folder / "svodka.toml").read_text(encoding="utf-8")
 
 
+def test_settings_in_another_encoding_are_not_rewritten(workspace):
+    path, saved = workspace.folder / "svodka.toml", 'title = "Утро"'.encode("cp1251")
+    path.write_bytes(saved)
+    with pytest.raises(svodka.InputError, match="UTF-8"):
+        workspace.add_sources(["outlet.example"], poll=False)
+    assert path.read_bytes() == saved
+
+
 def test_what_is_no_address_is_refused_and_not_stored(workspace):
     with pytest.raises(svodka.UsageError, match="not an http"):
         workspace.add_sources(["ftp://outlet.example/rss"], poll=False)

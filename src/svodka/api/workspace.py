@@ -1,5 +1,6 @@
 """`Workspace`: a folder that collects news, drafts the next edition and remembers past ones."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from datetime import datetime, tzinfo
 from itertools import islice
@@ -114,7 +115,7 @@ class Workspace(Desk, Press, RubricFile):
             raise UsageError(f"limit cannot be negative, as {limit} is")
         with self._database.reading() as db:
             found = Search(db, parse(query), self.timezone, *self._period(since, until))
-            hits = list(islice(found.all(), limit))
+            hits = list(islice(found.all(), limit and min(limit, sys.maxsize)))
         return Rows(hits, Report(read=len(hits)))
 
     def search_page(

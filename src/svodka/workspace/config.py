@@ -53,6 +53,10 @@ def read_config(folder: Path) -> Config:
             raise UsageError(f"{path}: {key} is {kinds[key][1]}, not {value!r}")
     for key in table.keys() & {"template", "model", "examples", "rubrics"}:
         table[key] = "auto" if table[key] == "auto" else folder / table[key]
+    if not is_list_of(table.get("block", []), str) and not isinstance(table["block"], str):
+        raise UsageError(f"{path}: block is a list of sources, each in quotes")
+    if not 0 <= table.get("granularity", 0) <= 1:
+        raise UsageError(f"{path}: granularity is a number from 0 to 1")
     if not table.get("late_days", _LATE_DAYS) > 0:
         raise UsageError(f"{path}: late_days is a number above 0")
     choices = {key: table[key] for key in _DIGEST_KEYS if key in table}

@@ -105,7 +105,7 @@ def undo(db: Connection, number: int | None) -> Edit:
     if number is None:
         edits = standing(db, "edition = ?", next_edition(db))[-1:]
     else:
-        edits = standing(db, "number = ?", min(abs(number), 2**62))
+        edits = standing(db, "number = ?", str(number))
     if not edits:
         raise NotFound("there is no edit to undo" if number is None else f"no edit {number} stands")
     edit = edits[0]

@@ -52,7 +52,10 @@ def editing(path: Path, target: Path | None = None) -> Iterator["TOMLDocument"]:
     import tomlkit
 
     try:
-        document = tomlkit.parse(read_text(path).replace("\u00a0", " "))
+        # Writing back a wrongly guessed encoding would spoil the file for good.
+        document = tomlkit.parse(path.read_text(encoding="utf-8-sig").replace("\u00a0", " "))
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: save it as UTF-8, so that Svodka can add to it") from error
     except tomlkit.exceptions.TOMLKitError as error:
         raise UsageError(f"{path}: not valid TOML: {error}") from error
     yield document

@@ -22,6 +22,7 @@ from svodka.workspace.database import (
     remember,
     single,
 )
+from svodka.workspace.outline import Outline
 
 ARCHIVE = 0
 DAY = 86_400
@@ -40,6 +41,8 @@ class Intake:
     database: Database
     now: float
     counts: Counter[str] = field(default_factory=Counter)
+    # The date of the newest article has moved on by more than a month.
+    _leapt: bool = False
 
     def date_of(self, article: Article) -> float | None:
         moment = article.published.timestamp() if article.published else 0
@@ -55,7 +58,7 @@ class Intake:
         self, db: Connection, finds: Sequence[Found], since: float | None, *, collected: bool
     ) -> None:
         """A new article is due if it is undated or no older than `since`; with None, none is."""
-        newest = recall(db, "newest", 0)
+        newest = before = recall(db, "newest", 0)
         for found in finds:
             date = self.date_of(found.article)
             newest = max(newest, date or 0)
@@ -74,9 +77,12 @@ class Intake:
             marks = [(mark, number) for mark in found.marks]
             db.executemany("INSERT OR IGNORE INTO marks VALUES (?, ?)", marks)
         remember(db, "newest", newest)
+        self._leapt |= 0 < before < newest - 30 * DAY
 
     def archive_the_ancient(self) -> int:
         """A dead feed's entries pass for news only until the workspace learns of later days."""
+        if not self._leapt:
+            return 0
         with self.database.writing() as db:
             count = db.execute(
                 "UPDATE articles INDEXED BY articles_due SET edition = ?"
@@ -84,11 +90,13 @@ class Intake:
                 (ARCHIVE, recall(db, "newest", 0), _YEAR),
             ).rowcount
             if count:
+                Outline.discard(db)
                 note_change(db)
         return count
 
     def _insert(self, db: Connection, found: Found, due: bool, collected: bool) -> int:
-        stem = found.article.id or content_id(found.article)
+        # SQLite's JSON functions, through which lists of ids go, end a string at a NUL.
+        stem = found.article.id.replace("\0", "\ufffd") or content_id(found.article)
         ids = (stem if n == 1 else f"{stem}#{n}" for n in count(1))
         id_ = next(i for i in ids if not single(db, "SELECT 1 FROM articles WHERE id = ?", i))
         time = self.date_of(found.article) or self.now

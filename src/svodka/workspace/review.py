@@ -17,7 +17,9 @@ from svodka.workspace.headlines import headlines_of
 from svodka.workspace.layout import Layout
 from svodka.workspace.views import Doubt, Member, StoryDetails
 
+# Even an unsure article is mostly in the right story, so a split's chance counts from here down.
 _UNSURE = 0.5
+_LEAST_CHANCE = 0.1
 
 
 def story_details(db: Connection, story: int, layout: Layout, settings: Settings) -> StoryDetails:
@@ -47,10 +49,10 @@ def find_doubts(db: Connection, layout: Layout, limit: int) -> list[Doubt]:
         (shown, shown),
     )
     splits = db.execute(
-        "SELECT 'split', 1 - confidence, CAST(story AS TEXT), id FROM articles a"
+        "SELECT 'split', ? - confidence, CAST(story AS TEXT), id FROM articles a"
         f" WHERE story IN {LISTED} AND edition IS NULL AND confidence < ? AND original = number"
         " AND story = (SELECT story FROM articles WHERE number = a.partner AND number != a.number)",
-        (shown, _UNSURE),
+        (_UNSURE, shown, _UNSURE - _LEAST_CHANCE),
     )
     found = [row for row in merges if all(s in layout and s not in closed for s in row[2:])]
     found = sorted([*found, *(row for row in splits if row[2] in layout)], key=lambda r: -r[1])
@@ -65,7 +67,7 @@ def find_doubts(db: Connection, layout: Layout, limit: int) -> list[Doubt]:
 
     def doubt(kind: Literal["merge", "split"], chance: float, story: str, other: str) -> Doubt:
         both = (card_of[story], card_of[other]) if kind == "merge" else (card_of[story],)
-        other_title = both[1].title if kind == "merge" else headlines[other]
+        other_title = both[-1].title if kind == "merge" else headlines[other]
         return Doubt(kind, round(chance, 2), story, both[0].title, other, other_title, both)
 
     return [doubt(*row) for row in found]

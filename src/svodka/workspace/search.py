@@ -83,7 +83,7 @@ class Search:
             conditions.append("edition IS NULL")
         if cursor:
             time = single(self.db, "SELECT time FROM articles WHERE number = ?", cursor)
-            if time is None:
+            if time is None or not cursor.isdecimal():
                 raise UsageError("this page of the search is gone; search again")
             conditions.append("(CAST(time AS INTEGER), number) < (?, ?)")
             values += [int(time), int(cursor)]

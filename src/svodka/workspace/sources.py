@@ -84,7 +84,7 @@ class Collection:
             with database.alone("settings"):
                 change_sources(database.folder, remove=spent)
             self.intake.counts["sources_added"] -= len(spent)
-        if self.intake.counts["new"] and (count := self.intake.archive_the_ancient()):
+        if count := self.intake.archive_the_ancient():
             self.report.warn(
                 f"articles over a year old, moved from the draft to the archive: {count:,}"
             )
