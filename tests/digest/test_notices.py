@@ -91,3 +91,8 @@ def test_a_disclaimer_stays_with_quoted_text_and_is_no_headline():
 def test_a_surname_that_is_also_a_word_is_marked_in_any_case(marked, bare):
     text = f"{LEAD} Лекцию прочёл {marked} (признан иноагентом)."
     assert annotation(f"Зал слушал {bare}", text).endswith("— признан иноагентом.")
+
+
+def test_a_long_register_of_starred_names_is_read():
+    entry = "Выступил Игнат Вымыслов*, историк.\n* Признан иноагентом.\n"
+    assert annotation("Лекции", entry * 2000).count("иноагентом") == 1

@@ -36,6 +36,12 @@ def test_captions_datelines_and_appeals_are_not_news():
         )
 
 
+def test_an_english_dateline_does_not_open_the_annotation():
+    text = "The harbour board sold its old crane on Friday. The buyer will melt it down."
+    story = only_story({"title": "Port sheds machinery", "text": f"Port Ember, May 02: {text}"})
+    assert said(story.annotation) == text
+
+
 def test_a_post_is_headed_by_its_first_sentence_without_markup():
     story = only_story(
         "18+\n**В Заречье открыли [новый мост](https://a.example/1).**\n\n"
@@ -167,3 +173,11 @@ def test_a_site_is_blocked_whatever_its_articles_call_their_source():
         block="heap.example",
     )
     assert [story.title for story in digest.stories] == ["Снят фильм"]
+
+
+def test_a_text_without_stops_is_quoted_around_the_match():
+    words = "река течёт на север " * 500
+    story = only_story({"title": "Стенограмма", "text": f"{words}паром {words}"}, query="паром")
+    (passage,) = story.annotation
+    assert [passage.text[begin:end] for begin, end in passage.highlights] == ["паром"]
+    assert len(passage.text) < 3000

@@ -38,7 +38,7 @@ _BEFORE_NAME = re.compile(
 )
 _LONGEST_PREFIX = 120
 _AGREES_WITH_NAME = re.compile(
-    rf"запрещ[её]нн\w+ в (?:РФ|России) (?:{_OUTLAW}){_BODY}\w*|{_PARTICIPLE}н\w+"
+    rf"запрещ[её]нн\w+ в (?:[А-Я]\w+ )+(?:{_OUTLAW}){_BODY}\w*|{_PARTICIPLE}н\w+"
 )
 _DISCLAIMER = re.compile(
     r"(?:данн|настоящ)\w+ (?:сообщени|материал)|this (?:message|material)", _FLAGS

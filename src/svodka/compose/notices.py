@@ -29,8 +29,8 @@ _OPENING = 3
 @dataclass(frozen=True)
 class Notice:
     passage: Passage
-    # The marked name's last word; None for a disclaimer of the whole article.
-    subject: int | None
+    # The marked name's last word.
+    subject: int
 
 
 class Notices:
@@ -41,6 +41,9 @@ class Notices:
     ) -> None:
         self._corpus, self._articles, self._groups, self._names = corpus, articles, groups, names
         self._called_for: dict[int, list[Notice]] = defaultdict(list)
+        self._disclaimers: dict[int, Passage] = {}
+        # By article and stars, the sentence where the names that await a footnote begin.
+        self._unanswered: dict[tuple[int, str], int] = {}
         # The subjects that each sentence marks in its own words.
         self._marked: dict[int, set[int]] = defaultdict(set)
         # Footnotes and disclaimers: they are no part of the news, and go only with their names.
@@ -51,11 +54,12 @@ class Notices:
     def owed(self, quoted: list[int]) -> tuple[Passage, ...]:
         """The notices that the quoted sentences call for and do not give themselves."""
         notices = [notice for s in quoted for notice in self._called_for.get(s, ())]
-        if not notices:
+        disclaimers = [self._disclaimers[s] for s in quoted if s in self._disclaimers]
+        if not notices and not disclaimers:
             return ()
         given = {subject for s in quoted for subject in self._marked.get(s, ())}
         by_subject = {n.subject: n.passage for n in notices if n.subject not in given}
-        return tuple({passage.text: passage for passage in by_subject.values()}.values())
+        return tuple({p.text: p for p in [*by_subject.values(), *disclaimers]}.values())
 
     @cached_property
     def _subjects(self) -> Ints:
@@ -82,12 +86,14 @@ class Notices:
         )
         if stands_alone and legal.is_disclaimer(text):
             self.sentences[sentence] = True
-            for other in range(first, end):
-                self._called_for[other].append(Notice(Passage(text, article), None))
+            if first not in self._disclaimers:
+                self._disclaimers |= dict.fromkeys(range(first, end), Passage(text, article))
             return []
         if stands_alone and legal.is_notice(text) and (stars := self._footnote(sentence, article)):
             self.sentences[sentence] = True
-            return list(self._starred(self._mentions(first, sentence), stars, sentence, article))
+            mentions = self._mentions(self._unanswered.get((owner, stars), first), sentence)
+            self._unanswered[owner, stars] = sentence
+            return list(self._starred(mentions, stars, sentence, article))
 
         links = list(self._inline(sentence, article))
         if not links and stands_alone and sentence >= max(end - 2, first + 2):
@@ -132,34 +138,28 @@ class Notices:
         lengths = names.ends - names.begins
         first_words = np.where(lengths > 1, self._corpus.terms[names.begins], -1)
         full_names = subjects * (len(self._corpus.vocabulary.term_hashes) + 1) + first_words
+        is_marked = np.isin(subjects, [notice.subject for _, notice in links])
+        marked_mentions = np.flatnonzero(is_marked).tolist()
         everywhere: dict[int, Notice] = {}
         in_story: dict[tuple[int, int], tuple[int, Notice]] = {}
-        for marked, notice in links:
-            mention = self._in_full(marked)
+        # A lone surname stands for the full name that its article gives.
+        owners = self._corpus.token_articles[names.begins]
+        in_full = {(owners[m], subjects[m]): m for m in marked_mentions if lengths[m] > 1}
+        for linked, notice in links:
+            is_full = lengths[linked] > 1
+            mention = linked if is_full else in_full.get((owners[linked], notice.subject), linked)
             in_story.setdefault((stories[mention], subjects[mention]), (mention, notice))
             if self._is_distinctive(mention):
                 everywhere.setdefault(full_names[mention], notice)
-        for mention in np.flatnonzero(
-            np.isin(subjects, [subject for _, subject in in_story])
-        ).tolist():
+        for mention in marked_mentions:
             found = everywhere.get(full_names[mention]) if self._is_distinctive(mention) else None
             if nearby := in_story.get((stories[mention], subjects[mention])):
                 marked, notice = nearby
-                namesake = min(lengths[mention], lengths[marked]) > 1
-                found = (
-                    notice if full_names[mention] == full_names[marked] or not namesake else found
-                )
+                is_surname = min(lengths[mention], lengths[marked]) == 1
+                if is_surname or full_names[mention] == full_names[marked]:
+                    found = notice
             if found:
                 self._called_for[int(self._mention_sentences[mention])].append(found)
-
-    def _in_full(self, mention: int) -> int:
-        """For a lone surname, the article's mention of it with a first name, if there is one."""
-        corpus, names = self._corpus, self._names
-        owner = corpus.token_articles[names.begins[mention]]
-        own = self._mentions(*corpus.article_sentences[owner : owner + 2])
-        near = np.append(mention, np.arange(own.start, own.stop))
-        near = near[self._subjects[near] == self._subjects[mention]]
-        return int(near[np.argmax(names.ends[near] - names.begins[near] > 1)])
 
     def _mentions(self, first_sentence: int, end_sentence: int) -> range:
         return range(*np.searchsorted(self._mention_sentences, [first_sentence, end_sentence]))

@@ -24,6 +24,7 @@ _AGENCIES = "AP|AFP|PTI|ANI|IANS|UPI|CNN|Reuters|Рейтер|Bloomberg|Xinhua"
 _DATELINE = re.compile(
     rf"(?:[A-ZА-Я]{{3}}[\w ,./]{{0,45}}?)?(?:\((?:{_AGENCIES})\) ?[-—–:]* ?|/[А-Я]{{3,9}}/\. )"
     r"|[^/]{0,50}/PRNewswire/ -+ "
+    r"|(?:[A-Z][a-z]+ ?){1,3}, [A-Z][a-z]{2,8}\.? \d\d?: (?=[A-Z])"
     r"|(?:[A-Z]{5}|[A-Z]{3,} [A-Z]{3})[A-Z ,./]{0,24}(?: [-—–]+|:) (?=[A-Z])"
 )
 _CLAUSE_END = re.compile(r"[,;:]\s|\s[—–-]\s")
@@ -67,8 +68,7 @@ class Wording:
             text = readable(self._masked(first, last, bold))
             if not passages and (dateline := _DATELINE.match(text)):
                 text = text[dateline.end() :] or text
-            if _BOLD_ON not in text:
-                text = shorten(text, _LONGEST_QUOTE)
+            text = _clipped(text)
             if text[-1].isalnum() or text[-1] in f"%{_BOLD_OFF}":
                 text += "."
             text, highlights = _lift_bold(text)
@@ -105,6 +105,16 @@ def shorten(text: str, limit: int) -> str:
         return text
     clauses = [match.start() for match in _CLAUSE_END.finditer(text, limit // 2, limit)]
     return (text[: clauses[-1]] if clauses else text[:limit].rsplit(" ", 1)[0]) + "…"
+
+
+def _clipped(text: str) -> str:
+    """An overlong quotation is cut so that its first bold word stays."""
+    bold = text.find(_BOLD_ON)
+    if bold < 0:
+        return shorten(text, _LONGEST_QUOTE)
+    if bold > _LONGEST_QUOTE:
+        text = "…" + text[bold - _LONGEST_QUOTE // 4 :].split(" ", 1)[-1]
+    return shorten(text, 3 * _LONGEST_QUOTE)
 
 
 def _lift_bold(text: str) -> tuple[str, tuple[tuple[int, int], ...]]:
