@@ -74,6 +74,7 @@ def test_words(text, expected):
     [
         ["Мэр сказал: «Мост готов. Едем завтра».", "Жители рады."],
         ["Дом стоит на ул. Ленина в г. Заречье.", "Его снесут."],
+        ["Это т. н. Старый мост, т.е. Горбатый.", "Там лавки и т. д.", "Их снесут."],
         ["Здесь бывал А. С. Пушкин.", "Музей закрыт."],
         ["Нужно 5 млн руб. в год.", "Денег нет!", "Что делать?"],
         ["Это было в 2020 г.", "Потом мост закрыли."],
@@ -155,3 +156,8 @@ def test_tokens_lie_in_order_inside_their_sentences(fields):
         offsets = [0, begin, *corpus.token_spans[first:last].ravel(), end]
         assert offsets == sorted(offsets)
         assert end <= len(corpus.sentence_field(sentence))
+
+
+def test_a_sentence_glued_to_a_latin_word_is_parted():
+    parts = ["Вышла версия Maiak-19.", "Оказалось, её ждали в Harbour.", "Жители рады."]
+    assert sentences("".join(parts)) == parts

@@ -10,6 +10,7 @@ from svodka.text.words import Words
 
 _OPENERS = code_points("«„\"“‘'([$€£#@№+−-")
 _OPENERS_IN_A_ROW = 3
+_CYRILLIC = 0x400
 
 
 def join_wrapped_lines(text: Characters, field_starts: Ints) -> None:
@@ -41,15 +42,22 @@ def openings(text: Characters, words: Words) -> Bools:
     list_number = number[previous] & opens[previous] & (length <= 2)
     short_before_number = number[at] & (length <= 3) & ~number[previous]
     abbreviation = np.isin(words.hashes[previous], word_hashes("abbreviations"))
+    # «т. е.», «т. н.», «т. к.» and «и. о.» lead on, whereas «т. д.» and «т. п.» close a list.
+    letter = text.codes[words.begins[previous]]
+    paired = (length == 1) & (words.before[previous] & Char.DOT != 0)
+    leads_on = paired & np.isin(letter, code_points("енко"))
+    closes = paired & np.isin(letter, code_points("дп")) & ~number[at]
     shortened = (text.codes[words.ends[previous]] == ord(".")) & (
-        initial | unit | list_number | short_before_number | abbreviation
+        initial | list_number | short_before_number | leads_on | ((unit | abbreviation) & ~closes)
     )
     # Scrapers lose the break between paragraphs: «…сезона.Совершенно точно…».
     # After a capitalised word it may be a brand instead, such as «Яндекс.Деньги».
     unlike_brand = ~words.capitalised[previous] | np.isin(
         words.hashes[at], word_hashes("stop_words")
     )
-    glued = (words.inside[at] & Char.LOWER != 0) & unlike_brand & (length > 2)
+    # «…от COVID-19.Оказалось…».
+    turns_cyrillic = (letter < _CYRILLIC) & (text.codes[words.begins[at]] >= _CYRILLIC)
+    glued = (words.inside[at] & Char.LOWER != 0) & ((unlike_brand & (length > 2)) | turns_cyrillic)
     apart = (words.before[at] & (Char.SPACE | Char.EXCLAMATION | Char.QUOTE) != 0) | glued
     # «+18…+21» is a range.
     spans = (
