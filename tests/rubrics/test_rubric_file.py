@@ -142,3 +142,9 @@ def test_commands(cli, rubrics):
     assert json.loads(printed.splitlines()[0])["accuracy"] == 0.75
     rubrics.write_text("[[rubric]]\nname = 'Gas'\nquery = 'gas OR'", encoding="utf-8")
     assert "position 5" in cli("classify", "-", "--rubrics", rubrics, stdin=lines, status=2).stderr
+
+
+def test_fragments_go_into_a_polars_frame():
+    pytest.importorskip("polars")
+    frame = svodka.classify(["Нефть дорожает.", "Идёт снег."], rubrics={"Э": "нефть"}).to_polars()
+    assert frame["fragments"][0][0]["text"] == "Нефть дорожает."

@@ -108,7 +108,10 @@ class Rows(Sequence[Row], Generic[Row]):
     def to_polars(self) -> Any:
         import polars
 
-        return polars.DataFrame(list(self.records()), infer_schema_length=None, strict=False)
+        from svodka.render.values import plain
+
+        records = [plain(record) for record in self.records()]
+        return polars.DataFrame(records, infer_schema_length=None, strict=False)
 
     def __repr__(self) -> str:
         shown = "".join(f"\n  {str(row)[:CELL_SHOWN]}" for row in self.rows[:ROWS_SHOWN])
