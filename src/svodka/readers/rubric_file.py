@@ -7,7 +7,7 @@ from typing import Any
 
 from svodka.errors import UsageError
 from svodka.query import And, Not, Or, Query, QueryError, parse, parse_term
-from svodka.readers.toml_tables import is_list_of, known_keys, parse_toml, read_toml
+from svodka.readers.toml_tables import is_list_of, known_keys, read_toml
 from svodka.stages.rubrics.rubric import Rubric, RubricSet, name_key
 
 MAX_RUBRICS = 5000
@@ -21,10 +21,6 @@ _EXAMPLE = """write\n  [[rubric]]\n  name = "Энергетика"\n  query = '�
 
 def read_rubric_file(path: Path) -> RubricSet:
     return rubrics_from_table(read_toml(path), str(path))
-
-
-def parse_rubric_file(text: str, place: str = "rubrics.toml") -> RubricSet:
-    return rubrics_from_table(parse_toml(text, place), place)
 
 
 def rubrics_from_table(table: Mapping[str, Any], place: str) -> RubricSet:

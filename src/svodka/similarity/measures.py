@@ -99,5 +99,8 @@ def _sides(count: int, pairs: ArrayLike | None) -> tuple[Ints, Ints]:
         return np.zeros(0, np.intp), np.zeros(0, np.intp)
     well_formed = sides.ndim == 2 and sides.shape[1] == 2 and sides.dtype.kind in "iu"
     if not (well_formed and sides.min() >= 0 and sides.max() < count):
-        raise UsageError(f"pairs are rows of two positions, each from 0 to {count - 1}")
+        raise UsageError(
+            f"pairs are rows of two positions, each from 0 to {count - 1}; "
+            "the texts to compare all go in one list, as in jaccard([a, b])[0, 1]"
+        )
     return sides[:, 0], sides[:, 1]
