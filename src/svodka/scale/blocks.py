@@ -1,14 +1,18 @@
 """Cutting articles into blocks by content, so that similar ones share a block."""
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from svodka.arrays import Ints, batches, owners
-from svodka.similarity.neighbours import strongest
+from svodka.arrays import Ints, batches, mix, owners
+from svodka.similarity.neighbours import keep_entries, strongest
+from svodka.similarity.vectors import count_matrix, with_values
 
-# A block also takes articles of earlier blocks, through which stories are joined across the cuts.
-_GUEST_SHARE = 0.1
+# Groups less close than this are dealt to blocks at random: in a block of one theme, the theme's
+# words would look common and weigh too little.
+_LEAST_CLOSENESS = 0.17
+# A block also takes in similar articles of earlier blocks, through which stories are joined.
+_GUEST_SIMILARITY, _GUEST_SHARE = 0.2, 0.25
 
 
 def even_pieces(articles: Ints, weights: Ints, limit: int) -> list[Ints]:
@@ -23,33 +27,35 @@ def even_pieces(articles: Ints, weights: Ints, limit: int) -> list[Ints]:
 def content_blocks(articles: Ints, links: csr_array, weights: Ints, limit: int) -> list[Ints]:
     """Ascending, slightly overlapping blocks. `links` holds similarities among `articles`."""
     links, weights = links.maximum(links.T).tocsr(), weights[articles]
+    levels = _ever_larger_groups(links)
+    families = levels[0]
     seen, blocks = np.zeros(len(articles), bool), []
-    for own in even_pieces(_kin_together(links), weights, limit):
-        outward = links[own]
-        outward = outward.indices[np.argsort(-outward.data, kind="stable")]
-        outward = outward[seen[outward]]
-        guests = outward[np.sort(np.unique(outward, return_index=True)[1])]
+    for own in even_pieces(np.lexsort([*levels, mix(levels[-1])]), weights, limit):
+        # A guest comes with its family: alone, it would cling to whatever is nearest here.
+        outward, pull = links[own], np.zeros(len(articles))
+        np.maximum.at(pull, families[outward.indices], outward.data)
+        guests = np.flatnonzero(seen & (pull[families] > _GUEST_SIMILARITY))
+        guests = guests[np.lexsort([families[guests], -pull[families[guests]]])]
         guests = guests[np.cumsum(weights[guests]) <= _GUEST_SHARE * limit]
         blocks.append(articles[np.union1d(own, guests)])
         seen[own] = True
     return blocks
 
 
-def _kin_together(links: csr_array) -> Ints:
-    """An order in which linked articles are near: each group joins its closest, round by round."""
-    groups = np.arange(links.shape[0])
-    levels = [groups]
+def _ever_larger_groups(links: csr_array) -> list[Ints]:
+    """Each article's group after each round, in which every group joins the one closest to it."""
+    groups, levels = np.arange(links.shape[0]), []
     # Cubed, so that one close pair outweighs many faint ones.
     ties = links.power(3)
-    while ties.nnz:
-        sizes = np.sqrt(np.bincount(groups))
-        closeness = csr_array(
-            (ties.data / sizes[ties.indices], ties.indices, ties.indptr), ties.shape
-        )
+    while True:
+        rows, sizes = owners(ties.indptr), np.sqrt(np.bincount(groups))
+        closeness = with_values(ties, ties.data / sizes[rows] / sizes[ties.indices])
+        closeness = keep_entries(closeness, closeness.data > _LEAST_CLOSENESS**3)
         count, merged = connected_components(strongest(closeness, 1), directed=False)
-        left, right = merged[owners(ties.indptr)], merged[ties.indices]
-        apart = left != right
-        ties = coo_array((ties.data[apart], (left[apart], right[apart])), (count, count)).tocsr()
         groups = merged[groups]
         levels.append(groups)
-    return np.lexsort(levels)
+        if not closeness.nnz:
+            return levels
+        left, right = merged[rows], merged[ties.indices]
+        apart = left != right
+        ties = count_matrix(left[apart], right[apart], (count, count), ties.data[apart])

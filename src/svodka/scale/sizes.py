@@ -3,16 +3,19 @@
 from svodka.model import Article
 
 # The most that one process analyses at a time. An input within it is not sharded at all.
-SHARD_WEIGHT = 70_000_000
+SHARD_WEIGHT = 65_000_000
 # What a worker needs for such a shard.
-WORKER_BYTES = 1600 * 2**20
+WORKER_BYTES = 1700 * 2**20
 
-# An article's neighbours and features take as much memory as this many characters do.
+# Weight is memory, in characters of text. An article's neighbours and features take this much.
 _ARTICLE_WEIGHT = 300
+# A short word takes as much as a usual one.
+_WORD_WEIGHT = 8
 
 
 def weight_of(article: Article) -> int:
-    return len(article.title) + len(article.text) + _ARTICLE_WEIGHT
+    text = max(len(article.text), _WORD_WEIGHT * article.text.count(" "))
+    return len(article.title) + text + _ARTICLE_WEIGHT
 
 
 def is_large(weight: int) -> bool:
