@@ -124,3 +124,12 @@ def test_frames_and_parquet(tmp_path):
         assert list(svodka.read(same, timezone="UTC")) == expected
     assert list(svodka.read(tmp_path / "a.parquet", timezone="UTC")) == expected
     assert [article.text for article in svodka.read(frame["text"])] == ["Открыт."]
+
+
+def test_whole_numbers_are_carried_without_a_fraction(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Заголовок", "Охват", "Доля"])
+    book.active.append(["Мэр открыл мост", 12, 0.5])
+    book.save(tmp_path / "a.xlsx")
+    (article,) = svodka.read(tmp_path / "a.xlsx")
+    assert list(map(str, article.extra.values())) == ["12", "0.5"]

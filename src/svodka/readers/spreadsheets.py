@@ -136,6 +136,10 @@ def _rows(found: _Found, reading: Reading) -> Iterator[Row]:
         if cells.count("") == len(cells) and not sheet.links().get(index):
             continue
         cells += padding
+        # A workbook stores every number as a float, but shows 12 rather than 12.0.
+        for _, column in layout.carried:
+            if type(cells[column]) is float and cells[column].is_integer():
+                cells[column] = int(cells[column])
         is_whole = type(cells[url]) is str and cells[url].startswith(_WEB) and cells[title]
         if not is_whole and not (is_own and not cells[url]) and (links := sheet.links().get(index)):
             _add_links(cells, {at - sheet.left: link for at, link in links.items()}, url, fields)
