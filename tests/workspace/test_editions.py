@@ -134,3 +134,12 @@ def test_faulty_or_overtaken_rubrics_are_not_saved(workspace):
     with pytest.raises(svodka.UsageError, match="has changed"):
         workspace.save_rubrics("", previous=opened)
     assert workspace.rubrics() == [{"name": "Газ", "any": ["газ"]}]
+
+
+def test_background_does_not_make_a_told_story_news(workspace, news):
+    first = news["ru01"]
+    workspace.add(first)
+    workspace.publish()
+    recalled = "Ранее в Краснолесске сгорела лесопилка купца Вымыслова, погибли 4 лошади."
+    workspace.add(replace(first, id="next", url=None, text=f"{first.text}\n{recalled}"))
+    assert workspace.digest().left_out == {"nothing_new": 1}
