@@ -105,7 +105,7 @@ def hash_strings(strings: Sequence[str]) -> Hashes:
 
 def _power_tables(base: int, count: int) -> tuple[Hashes, Hashes]:
     """Their outer product, row by row, runs through `base`, `base**2` … `base**count` or more."""
-    low = np.cumprod(np.full(1 << _LOW_BITS, base, np.uint64))
+    low = np.cumprod(np.full(1 << _LOW_BITS, base, np.uint64), dtype=np.uint64)
     high = np.full((count >> _LOW_BITS) + 1, low[-1])
     high[0] = 1
-    return np.cumprod(high), low
+    return np.cumprod(high, dtype=np.uint64), low
