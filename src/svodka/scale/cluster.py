@@ -1,6 +1,7 @@
 """Handing shard functions to Dask distributed, which schedules them and repeats the lost ones."""
 
 import logging
+import signal
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -61,6 +62,9 @@ def connected(address: str, count: int, folder: Path) -> Iterator[Cluster]:
         stack.enter_context(client)
         try:
             cluster = Cluster(client)
+            if address == LOCAL:
+                # Ctrl-C reaches the whole process group, and it is the parent that answers.
+                client.run(_ignore_ctrl_c)
             if not all(client.run(folder.is_dir).values()):
                 raise SvodkaError(
                     f"the cluster's workers do not see {folder.parents[1]}; "
@@ -76,6 +80,10 @@ def connected(address: str, count: int, folder: Path) -> Iterator[Cluster]:
             raise SvodkaError(f"the cluster's workers need this Svodka too: {error}") from error
         except (CancelledError, dask.comm.CommClosedError) as error:
             raise SvodkaError(f"lost the Dask scheduler at {address}") from error
+
+
+def _ignore_ctrl_c() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 @contextmanager
