@@ -1,7 +1,9 @@
 """Reading and saving a workspace's rubrics.toml."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 from svodka.api.rubric_sets import load_rubrics
@@ -15,6 +17,10 @@ from svodka.workspace.errors import Outdated
 from svodka.workspace.folder import RUBRICS, read_text, write_text
 from svodka.workspace.search import Search
 from svodka.workspace.views import SearchPage
+
+_BEFORE_TABLE = re.compile(r"(?m)^(?=[ \t]*\[)")
+_COMMENT = re.compile(r"(?m)^[ \t]*(#.*)")
+_NAME = re.compile(r"""(?im)^[ \t]*name[ \t]*=[ \t]*(["'])(.*?)\1""")
 
 
 class RubricFile(WorkspaceBase):
@@ -31,13 +37,12 @@ class RubricFile(WorkspaceBase):
     def set_rubrics(
         self, rubrics: Sequence[Mapping[str, Any]], *, previous: str | None = None
     ) -> None:
-        """Like `save_rubrics`, from tables. Of the comments, only those above them all stay."""
+        """Like `save_rubrics`, from tables. The file's lines of comment stay."""
         import tomlkit
 
         rubrics_from_table({"rubric": rubrics}, RUBRICS)
-        head = re.split(r"(?m)^\s*\[", self.read_rubrics(), maxsplit=1)[0].rstrip()
         tables = tomlkit.dumps({"rubric": _tree({"rubric": rubrics})}) if rubrics else ""
-        self.save_rubrics(f"{head}\n\n{tables}".lstrip(), previous=previous)
+        self.save_rubrics(_with_comments(tables, self.read_rubrics()), previous=previous)
 
     def preview_rubric(
         self, tables: Sequence[Mapping[str, Any]], *, limit: int = 20, exact: bool = False
@@ -60,6 +65,24 @@ class RubricFile(WorkspaceBase):
             if previous is not None and previous.replace("\r\n", "\n") != self.read_rubrics():
                 raise Outdated(f"{RUBRICS} has changed since it was opened; open it again")
             write_text(self.folder / RUBRICS, text)
+
+
+def _with_comments(tables: str, old: str) -> str:
+    """A comment stays above the rubric that followed it or, if that is gone, goes to the end."""
+    head, *blocks = _BEFORE_TABLE.split(old)
+    comments: dict[str, list[str]] = defaultdict(list)
+    for block, following in pairwise([*blocks, ""]):
+        comments[_name_in(following)] += _COMMENT.findall(block)
+    parts = [head.strip()]
+    for block in _BEFORE_TABLE.split(tables)[1:]:
+        parts.append("\n".join([*comments.pop(_name_in(block), []), block.strip()]))
+    parts += ["\n".join(lines) for lines in comments.values()]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _name_in(block: str) -> str:
+    name = _NAME.search(block)
+    return name[2] if name else ""
 
 
 def _tree(table: Mapping[str, Any]) -> list[dict[str, Any]]:
