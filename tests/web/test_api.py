@@ -114,6 +114,15 @@ def test_rubrics_are_tried_and_saved_without_overwriting(editor):
     assert editor.card("Вольтарис")["section"] == "Заводы"
 
 
+def test_saving_rubrics_keeps_the_comments_of_the_file(empty):
+    tables = (f'# On {name}\n[[rubric]]\nname = "{name}"\nquery = "мост"\n' for name in "ABC")
+    empty.workspace.save_rubrics("\n".join(tables))
+    first, second, _ = empty.get("rubrics")["rubrics"]
+    text = empty.http.put("/api/rubrics", json={"rubrics": [second, first]}).json()["text"]
+    assert text.startswith('# On A\n\n# On B\n[[rubric]]\nname = "B"')
+    assert text.endswith("# On C\n")
+
+
 @pytest.mark.parametrize("suffix", ["docx", "pdf", "html", "xlsx", "md", "json", "atom"])
 def test_every_format_downloads(editor, suffix, tmp_path):
     answer = editor.http.get(f"/api/draft/document.{suffix}").raise_for_status()

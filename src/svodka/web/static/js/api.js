@@ -2,7 +2,7 @@
 
 import { t, translated } from "./words.js";
 
-export class ApiError extends Error {
+class ApiError extends Error {
   constructor(status, { detail, position, problem, hint }) {
     const said = Array.isArray(detail) ? detail.map((each) => each.msg).join("; ") : detail;
     super(problem ? t("queryMistake", translated(problem), translated(hint)) : translated(said));
@@ -50,7 +50,7 @@ export function latestOnly() {
   let latest;
   return async (promise) => {
     latest = promise;
-    for (let awaited = null; awaited !== latest; ) {
+    for (let awaited = null; awaited !== latest;) {
       awaited = latest;
       await awaited.catch(() => {});
     }

@@ -18,19 +18,32 @@ export function chart(days, pick) {
   const most = Math.max(...counts);
   const dateOf = (time) => new Date(time).toISOString().slice(0, 10);
   const column = (count, at) => {
-    const [since, until] = [start + at * width, Math.min(end, start + (at + 1) * width - DAY_MS)].map(dateOf);
+    const [since, until] = [
+      start + at * width,
+      Math.min(end, start + (at + 1) * width - DAY_MS),
+    ].map(dateOf);
     const label = `${period(since, until)}: ${number(count)}`;
     const bar = h("i", { style: { height: count ? `max(2px, ${(100 * count) / most}%)` : 0 } });
-    return h("button", { title: label, "aria-label": label, disabled: !count, onclick: () => pick(since, until) }, bar);
+    return h(
+      "button",
+      { title: label, "aria-label": label, disabled: !count, onclick: () => pick(since, until) },
+      bar,
+    );
   };
   const caption = width === DAY_MS ? t("mentionsADay") : t("mentionsPer", width / DAY_MS);
   const isShort = counts.length <= MOST_LABELLED;
-  const ticks = isShort ? counts.map((_, at) => start + at * width) : [start, (start + end) / 2, end];
+  const ticks = isShort
+    ? counts.map((_, at) => start + at * width)
+    : [start, (start + end) / 2, end];
   return h(
     isShort ? "figure.chart.short" : "figure.chart",
     {},
     h("figcaption", {}, h("span", {}, caption), h("span", {}, t("atMost", most))),
     h("div.columns", {}, counts.map(column)),
-    h("div.ticks", {}, ticks.map((time) => h("span", {}, day(dateOf(time))))),
+    h(
+      "div.ticks",
+      {},
+      ticks.map((time) => h("span", {}, day(dateOf(time)))),
+    ),
   );
 }

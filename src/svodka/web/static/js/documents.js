@@ -6,7 +6,15 @@ import { poll, state } from "./state.js";
 import { choose, complain, confirmed, toast } from "./widgets.js";
 import { t } from "./words.js";
 
-const FORMATS = { docx: "Word", pdf: "PDF", html: "HTML", xlsx: "Excel", md: "Markdown", json: "JSON", atom: "Atom" };
+const FORMATS = {
+  docx: "Word",
+  pdf: "PDF",
+  html: "HTML",
+  xlsx: "Excel",
+  md: "Markdown",
+  json: "JSON",
+  atom: "Atom",
+};
 
 /** `path` is "draft" or an edition's, as in "editions/3". */
 export const save = (path, format) => download(`${path}/document.${format}`).catch(complain);
@@ -19,7 +27,11 @@ export function chooseFormat(path) {
     note: t(`format_${format}`),
     pick: () => save(path, format),
   }));
-  const preview = { label: t("preview"), note: t("inNewTab"), pick: () => open(readingAddress(path)) };
+  const preview = {
+    label: t("preview"),
+    note: t("inNewTab"),
+    pick: () => open(readingAddress(path)),
+  };
   choose(t("download"), [...formats, preview]);
 }
 

@@ -48,7 +48,7 @@ export function toggleHidden({ id, hidden }) {
   return edit({ kind: "hide", story: id, hidden: !hidden }, t(hidden ? "didUnhide" : "didHide"));
 }
 
-export function togglePinned({ id, pinned }) {
+function togglePinned({ id, pinned }) {
   return edit({ kind: "pin", story: id, pinned: !pinned }, t(pinned ? "didUnpin" : "didPin"));
 }
 
@@ -56,7 +56,7 @@ export function move({ id }, section) {
   return edit({ kind: "move", story: id, section }, t("didMove", section));
 }
 
-export function chooseRubric(story) {
+function chooseRubric(story) {
   const choices = state.draft.sections.map(({ name, title, level }) => ({
     label: title,
     level,
@@ -92,7 +92,8 @@ function rewrite(story, kind, input) {
   const fail = (error) => fill(notice, error.message);
   const save = async (text) => {
     const unchanged = text === input.defaultValue;
-    if (unchanged || (await edit({ kind, story: story.id, text }, t("saved"), fail))) element.close();
+    if (unchanged || (await edit({ kind, story: story.id, text }, t("saved"), fail)))
+      element.close();
   };
   input.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || !(isTitle || event.ctrlKey || event.metaKey)) return;
@@ -102,12 +103,20 @@ function rewrite(story, kind, input) {
   const footer = h(
     "footer.row",
     {},
-    story.edited.includes(kind) && button(t("restoreAutomatic"), () => save(null), { kind: ".quiet" }),
+    story.edited.includes(kind) &&
+      button(t("restoreAutomatic"), () => save(null), { kind: ".quiet" }),
     button(t("cancel"), () => element.close()),
-    button(t("save"), null, { kind: ".primary", type: "submit", key: isTitle ? "Enter" : "Ctrl+Enter" }),
+    button(t("save"), null, {
+      kind: ".primary",
+      type: "submit",
+      key: isTitle ? "Enter" : "Ctrl+Enter",
+    }),
   );
   const label = t(isTitle ? "title" : "annotation");
-  const element = dialog(t(kind), form("form.stack", () => save(input.value.trim()), field(label, input), notice, footer));
+  const element = dialog(
+    t(kind),
+    form("form.stack", () => save(input.value.trim()), field(label, input), notice, footer),
+  );
   input.focus();
   input.setSelectionRange(input.value.length, input.value.length);
 }
@@ -136,6 +145,8 @@ export function editingTools(story, ...more) {
     tool("annotate", annotate, "annotate", "A"),
     tool("move", chooseRubric, "move", "R"),
     more,
-    story.hidden ? tool("unhide", toggleHidden, "show", "H") : tool("hide", toggleHidden, "hide", "H"),
+    story.hidden
+      ? tool("unhide", toggleHidden, "show", "H")
+      : tool("hide", toggleHidden, "hide", "H"),
   );
 }

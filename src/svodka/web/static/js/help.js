@@ -28,8 +28,24 @@ const SHORTCUTS = {
 
 export function showShortcuts() {
   const row = ([name, keys]) =>
-    h("div", {}, h("dt", {}, t(name)), h("dd", {}, joined(keys.split(" ").map((key) => h("kbd", {}, key)), " ")));
-  dialog(t("shortcuts"), h("dl.shortcuts", {}, Object.entries(SHORTCUTS).map(row)), h("p.muted", {}, t("shortcutsNote")));
+    h(
+      "div",
+      {},
+      h("dt", {}, t(name)),
+      h(
+        "dd",
+        {},
+        joined(
+          keys.split(" ").map((key) => h("kbd", {}, key)),
+          " ",
+        ),
+      ),
+    );
+  dialog(
+    t("shortcuts"),
+    h("dl.shortcuts", {}, Object.entries(SHORTCUTS).map(row)),
+    h("p.muted", {}, t("shortcutsNote")),
+  );
 }
 
 export function querySyntax() {
@@ -37,5 +53,10 @@ export function querySyntax() {
     const [example, meaning] = line.split(" → ");
     return [h("dt", {}, h("code", {}, example)), h("dd", {}, meaning)];
   };
-  return h("details", {}, h("summary", {}, t("syntax")), h("dl.syntax", {}, t("syntaxLines").split("\n").map(row)));
+  return h(
+    "details",
+    {},
+    h("summary", {}, t("syntax")),
+    h("dl.syntax", {}, t("syntaxLines").split("\n").map(row)),
+  );
 }

@@ -28,7 +28,13 @@ export function intake() {
     upload([...picker.files]);
     picker.value = "";
   };
-  const picker = h("input", { type: "file", multiple: true, hidden: true, "aria-label": t("chooseFiles"), onchange });
+  const picker = h("input", {
+    type: "file",
+    multiple: true,
+    hidden: true,
+    "aria-label": t("chooseFiles"),
+    onchange,
+  });
   return h(
     "div.intake",
     {},
@@ -53,7 +59,10 @@ export function acceptDroppedFiles() {
     event.preventDefault();
     body.classList.add("dropping");
   });
-  body.addEventListener("dragleave", (event) => event.relatedTarget || body.classList.remove("dropping"));
+  body.addEventListener(
+    "dragleave",
+    (event) => event.relatedTarget || body.classList.remove("dropping"),
+  );
   body.addEventListener("drop", (event) => {
     body.classList.remove("dropping");
     if (!event.dataTransfer.files.length) return;

@@ -28,8 +28,19 @@ async function run(path, body) {
 }
 
 function tellOutcome({ articles, failed_sources, notes }) {
-  const troubles = [...failed_sources.map(([source, cause]) => `${source}: ${translated(cause)}`), ...notes];
-  const details = () => dialog(t("details"), h("ul.entries", {}, troubles.map((line) => h("li", {}, line))));
+  const troubles = [
+    ...failed_sources.map(([source, cause]) => `${source}: ${translated(cause)}`),
+    ...notes,
+  ];
+  const details = () =>
+    dialog(
+      t("details"),
+      h(
+        "ul.entries",
+        {},
+        troubles.map((line) => h("li", {}, line)),
+      ),
+    );
   const message = [
     articles ? t("newArticles", articles) : t("noNewArticles"),
     failed_sources.length > 0 && t("failedSources", failed_sources.length),

@@ -21,11 +21,15 @@ function nameOf(event) {
 document.addEventListener("keydown", (event) => {
   const { target } = event;
   if (!event.key || event.altKey || event.defaultPrevented) return;
-  if (target.matches("textarea, select, input:not([type=checkbox])")) return;
   if (document.querySelector("dialog[open]")) return;
+  // The field of a dialog that has just closed keeps the focus until the next frame.
+  const isField = target.matches("textarea, select, input:not([type=checkbox])");
+  if (isField && !target.closest("dialog")) return;
   if (event.key === "Enter" && target.matches("a, button, summary")) return;
   const name = nameOf(event);
-  const action = ["story", "page", "editor"].map((layer) => layers.get(layer)?.[name]).find(Boolean);
+  const action = ["story", "page", "editor"]
+    .map((layer) => layers.get(layer)?.[name])
+    .find(Boolean);
   if (!action) return;
   event.preventDefault();
   action();

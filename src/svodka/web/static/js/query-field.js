@@ -9,7 +9,11 @@ export function mistakeNotice(input) {
   const notice = h("p.notice.bad", { role: "alert" });
   const show = (error) => {
     input.setAttribute("aria-invalid", String(Boolean(error)));
-    fill(notice, error?.message, error?.position != null && ["\n", excerpt(input.value, error.position)]);
+    fill(
+      notice,
+      error?.message,
+      error?.position != null && ["\n", excerpt(input.value, error.position)],
+    );
   };
   return [notice, show];
 }

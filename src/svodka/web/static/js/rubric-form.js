@@ -17,11 +17,19 @@ export function rubricForm(root, path, save, remove) {
   const isInside = (other) => path.length > 0 && path.every((name, level) => other[level] === name);
   const parents = [[], ...listed(root).filter((other) => !isInside(other))];
   const option = (other) =>
-    h("option", { selected: other.join("\n") === path.slice(0, -1).join("\n") }, other.join(" / ") || t("noParent"));
+    h(
+      "option",
+      { selected: other.join("\n") === path.slice(0, -1).join("\n") },
+      other.join(" / ") || t("noParent"),
+    );
 
   const name = h("input", { value: rubric.name, required: true });
   const parent = h("select", {}, parents.map(option));
-  const query = h("textarea", { rows: 3, spellcheck: "false", placeholder: t("queryExample") }, rubric.query);
+  const query = h(
+    "textarea",
+    { rows: 3, spellcheck: "false", placeholder: t("queryExample") },
+    rubric.query,
+  );
   // Word lists are shown where the file has them; a new rubric needs only the query.
   const lists = WORD_LISTS.filter((key) => key in rubric).map((key) => [
     key,
@@ -43,7 +51,10 @@ export function rubricForm(root, path, save, remove) {
   async function preview() {
     const turn = ++previews;
     const parentPath = parents[parent.selectedIndex];
-    const above = parentPath.map((_, level) => ({ ...find(root, parentPath.slice(0, level + 1)), rubric: undefined }));
+    const above = parentPath.map((_, level) => ({
+      ...find(root, parentPath.slice(0, level + 1)),
+      rubric: undefined,
+    }));
     if (!Object.keys(conditions()).length) {
       showMistake(null);
       fill(count);
@@ -51,7 +62,9 @@ export function rubricForm(root, path, save, remove) {
     }
     try {
       for (const exact of [false, true]) {
-        const found = await send("POST", `rubrics/preview${queryString({ exact })}`, { rubrics: [...above, conditions()] });
+        const found = await send("POST", `rubrics/preview${queryString({ exact })}`, {
+          rubrics: [...above, conditions()],
+        });
         if (turn !== previews) return;
         const articles = t("articles", found.total);
         showMistake(null);

@@ -3,7 +3,10 @@
 const childrenOf = (table) => table?.rubric ?? [];
 
 export function find(root, path) {
-  return path.reduce((table, name) => childrenOf(table).find((child) => String(child.name) === name), root);
+  return path.reduce(
+    (table, name) => childrenOf(table).find((child) => String(child.name) === name),
+    root,
+  );
 }
 
 /** The paths of all rubrics, in the order of the document. */

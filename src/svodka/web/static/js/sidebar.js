@@ -37,7 +37,9 @@ sidebar.addEventListener("keydown", (event) => event.key === "Escape" && closeSi
 function link(place, sign, label, count) {
   const here = route();
   const isHere =
-    place.page === here.page && place.section === here.section && (place.view === "hidden") === (here.view === "hidden");
+    place.page === here.page &&
+    place.section === here.section &&
+    (place.view === "hidden") === (here.view === "hidden");
   const attributes = { href: address(place), "aria-current": isHere && "page" };
   return h("a", attributes, sign && icon(sign), h("span", {}, label), count);
 }
@@ -61,7 +63,15 @@ export function drawSidebar() {
   const { sections = [], total, failed_sources = [] } = state.draft ?? {};
   const { page, section, view } = route();
   const doubts = state.doubts.length;
-  const facts = JSON.stringify([sections, failed_sources, state.isNew, doubts, page, section, view]);
+  const facts = JSON.stringify([
+    sections,
+    failed_sources,
+    state.isNew,
+    doubts,
+    page,
+    section,
+    view,
+  ]);
   if (facts === drawn) return;
   drawn = facts;
   refill(rubrics, !state.isNew && sections.map(rubricLink));
@@ -69,7 +79,12 @@ export function drawSidebar() {
   refill(
     otherLinks,
     pageLink("doubts", doubts < DOUBTS_ASKED ? counter(doubts) : h("small", {}, `${doubts}+`)),
-    link({ page: "draft", view: "hidden" }, "hide", t("hidden"), counter(inView(sections, "hidden"))),
+    link(
+      { page: "draft", view: "hidden" },
+      "hide",
+      t("hidden"),
+      counter(inView(sections, "hidden")),
+    ),
     h("hr"),
     ["search", "map", "editions"].map((name) => pageLink(name)),
     h("hr"),

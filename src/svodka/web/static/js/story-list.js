@@ -73,19 +73,36 @@ export class StoryList {
       this.#drawTicks();
     };
     const nudging = (name, step, key) =>
-      story.shown && button(t(name), () => this.#nudge(story, step), { sign: name, key, kind: ".bare" });
+      story.shown &&
+      button(t(name), () => this.#nudge(story, step), { sign: name, key, kind: ".bare" });
     const card = h(
       "article.card",
-      { tabindex: -1, "data-id": story.id, "aria-label": story.title, onclick: () => this.#select(story) },
-      h("input", { type: "checkbox", "aria-label": t("tick"), title: `${t("tick")} (X)`, onchange }),
+      {
+        tabindex: -1,
+        "data-id": story.id,
+        "aria-label": story.title,
+        onclick: () => this.#select(story),
+      },
+      h("input", {
+        type: "checkbox",
+        "aria-label": t("tick"),
+        title: `${t("tick")} (X)`,
+        onchange,
+      }),
       summary(story),
       editingTools(story, nudging("up", -1, "Shift+K"), nudging("down", 1, "Shift+J")),
     );
     // Not on a press of the mouse: the tools that appear would move the card under the pointer.
-    card.addEventListener("focusin", ({ target }) => target.matches(":focus-visible") && this.#select(story));
+    card.addEventListener(
+      "focusin",
+      ({ target }) => target.matches(":focus-visible") && this.#select(story),
+    );
     draggable(card, story);
     if (story.shown) {
-      dropTarget(card, (id, side) => id !== story.id && edit(placing(id, side, story), t("didPlace")));
+      dropTarget(
+        card,
+        (id, side) => id !== story.id && edit(placing(id, side, story), t("didPlace")),
+      );
     }
     return card;
   }
@@ -97,7 +114,9 @@ export class StoryList {
   }
 
   #step(step) {
-    const next = this.current ? this.stories[this.stories.indexOf(this.current) + step] : this.stories[0];
+    const next = this.current
+      ? this.stories[this.stories.indexOf(this.current) + step]
+      : this.stories[0];
     if (!next) return false;
     this.#select(next);
     this.focus();
@@ -126,7 +145,9 @@ export class StoryList {
   }
 
   async #mergeTicked() {
-    const ids = [...new Set([...ticked, ...(ticked.size < 2 && this.current ? [this.current.id] : [])])];
+    const ids = [
+      ...new Set([...ticked, ...(ticked.size < 2 && this.current ? [this.current.id] : [])]),
+    ];
     if (ids.length < 2) return toast(t("tickToMerge"));
     const made = await merge(ids);
     if (!made) return;
@@ -141,7 +162,8 @@ export class StoryList {
   }
 
   #drawTicks() {
-    for (const [id, { element }] of this.#cards) element.querySelector("input").checked = ticked.has(id);
+    for (const [id, { element }] of this.#cards)
+      element.querySelector("input").checked = ticked.has(id);
     const options = { sign: "merge", key: "M", kind: ".primary", disabled: ticked.size < 2 };
     fill(
       this.bar,

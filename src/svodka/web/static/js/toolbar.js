@@ -16,7 +16,10 @@ const count = h("small");
 const progress = h("progress", { "aria-label": t("progress") });
 const undoing = button(t("undoLast"), undo, { sign: "undo", key: "U", kind: ".bare" });
 const updating = button(t("update"), update, { sign: "update", kind: ".updating" });
-const downloading = button(t("download"), () => chooseFormat("draft"), { sign: "download", key: "D" });
+const downloading = button(t("download"), () => chooseFormat("draft"), {
+  sign: "download",
+  key: "D",
+});
 const publishing = button(t("publish"), publish, { sign: "publish", kind: ".primary" });
 
 fill(

@@ -34,7 +34,14 @@ export function heading(title, note, ...tools) {
 }
 
 export function emptyState(sign, title, text, ...actions) {
-  return h("div.empty", {}, icon(sign), h("h2", {}, title), h("p", {}, text), h("div.row", {}, actions));
+  return h(
+    "div.empty",
+    {},
+    icon(sign),
+    h("h2", {}, title),
+    h("p", {}, text),
+    h("div.row", {}, actions),
+  );
 }
 
 export function errorState(error, retry) {
@@ -44,7 +51,13 @@ export function errorState(error, retry) {
 /** One message at a time. That of an error stays until it is closed or replaced. */
 export function toast(message, { action, error } = {}) {
   const close = button(t("close"), () => element.remove(), { sign: "close", kind: ".bare" });
-  const element = h(error ? "div.toast.error" : "div.toast", {}, h("span", {}, message), action, close);
+  const element = h(
+    error ? "div.toast.error" : "div.toast",
+    {},
+    h("span", {}, message),
+    action,
+    close,
+  );
   document.getElementById("toasts").replaceChildren(element);
   if (!error) setTimeout(() => element.remove(), TOAST_SECONDS * 1000);
 }
@@ -53,9 +66,16 @@ export const complain = (error) => toast(error.message, { error: true });
 
 export function dialog(title, ...children) {
   const close = button(t("close"), () => element.close(), { sign: "close", kind: ".bare" });
+  const onclose = () => {
+    element.remove();
+    // An edit may have redrawn the card that the browser would give the focus back to.
+    if (document.activeElement !== document.body) return;
+    const home = document.querySelector(".card.current") ?? document.getElementById("page");
+    home.focus({ preventScroll: true });
+  };
   const element = h(
     "dialog",
-    { "aria-label": title, onclose: () => element.remove() },
+    { "aria-label": title, onclose },
     h("header", {}, h("h2", {}, title), close),
     children,
   );

@@ -33,10 +33,13 @@ export const number = (value) => numbers.format(value);
 /** A phrase with its `{}` filled in. Where it has plural forms, the first value picks one. */
 export function t(key, ...values) {
   const entry = words[key];
-  const phrase = typeof entry === "string" ? entry : (entry[plurals.select(values[0])] ?? entry.other);
+  const phrase =
+    typeof entry === "string" ? entry : (entry[plurals.select(values[0])] ?? entry.other);
   const rest = values.map((value) => (typeof value === "number" ? number(value) : value));
   // A count stays on one line with its noun.
-  return (phrase === entry ? phrase : phrase.replace("{} ", "{}\u00a0")).replaceAll("{}", () => rest.shift());
+  return (phrase === entry ? phrase : phrase.replace("{} ", "{}\u00a0")).replaceAll("{}", () =>
+    rest.shift(),
+  );
 }
 
 /** The server speaks English; its common messages are known in Russian too. */

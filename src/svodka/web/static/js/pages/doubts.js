@@ -47,14 +47,22 @@ export function doubtsPage() {
         answering(kind, true, "Y", ".primary"),
         answering("leave", false, "N"),
       ),
-      h("div.sides", {}, cards.map((card) => h("div", {}, summary(card))), kind === "split" && stray),
+      h(
+        "div.sides",
+        {},
+        cards.map((card) => h("div", {}, summary(card))),
+        kind === "split" && stray,
+      ),
     );
   }
 
   async function refresh() {
     await loadDoubts();
     ({ doubts } = state);
-    fill(list, doubts.length ? doubts.map(draw) : emptyState("done", t("noDoubts"), t("noDoubtsText")));
+    fill(
+      list,
+      doubts.length ? doubts.map(draw) : emptyState("done", t("noDoubts"), t("noDoubtsText")),
+    );
     select(current);
   }
 

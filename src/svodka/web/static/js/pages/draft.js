@@ -17,15 +17,25 @@ export function draftPage({ section, view = "shown" }) {
   const top = h("div");
   const vacancy = h("div");
   const more = h("div.more", { hidden: true }, button(t("showMore"), showMore));
-  const nearEnd = new IntersectionObserver((entries) => entries.at(-1).isIntersecting && showMore(), {
-    root: document.getElementById("page"),
-    rootMargin: "900px",
+  const nearEnd = new IntersectionObserver(
+    (entries) => entries.at(-1).isIntersecting && showMore(),
+    {
+      root: document.getElementById("page"),
+      rootMargin: "900px",
+    },
+  );
+  const density = button(t("headlinesOnly"), switchDensity, {
+    sign: "headlines",
+    key: "C",
+    kind: ".bare",
   });
-  const density = button(t("headlinesOnly"), switchDensity, { sign: "headlines", key: "C", kind: ".bare" });
   let welcome;
 
   function drawDensity() {
-    density.ariaPressed = list.element.classList.toggle("compact", localStorage.getItem("compact") === "true");
+    density.ariaPressed = list.element.classList.toggle(
+      "compact",
+      localStorage.getItem("compact") === "true",
+    );
   }
 
   function switchDensity() {
@@ -59,7 +69,12 @@ export function draftPage({ section, view = "shown" }) {
     }
     await load([], Math.max(PAGE, list.stories.length));
     const shelf = state.draft.sections.find(({ name }) => name === section);
-    refill(top, view === "hidden" ? heading(t("hidden"), t("hiddenNote")) : draftHeading(shelf, view, density));
+    refill(
+      top,
+      view === "hidden"
+        ? heading(t("hidden"), t("hiddenNote"))
+        : draftHeading(shelf, view, density),
+    );
     fill(vacancy, !list.stories.length && nothingHere(shelf, view));
   }
 
@@ -70,17 +85,30 @@ export function draftPage({ section, view = "shown" }) {
 
 function draftHeading(section, view, density) {
   const { draft } = state;
-  const [shown, rest] = ["shown", "rest"].map((name) => inView(section ? [section] : draft.sections, name));
+  const [shown, rest] = ["shown", "rest"].map((name) =>
+    inView(section ? [section] : draft.sections, name),
+  );
   const choice = (name, label, count) => {
     const href = address({ page: "draft", section: section?.name, view: name });
-    return h("a", { href, "aria-current": name === view && "true" }, `${t(label)} · ${number(count)}`);
+    return h(
+      "a",
+      { href, "aria-current": name === view && "true" },
+      `${t(label)} · ${number(count)}`,
+    );
   };
-  const facts = section ? [] : [draft.period && period(...draft.period), t("articles", draft.articles)];
+  const facts = section
+    ? []
+    : [draft.period && period(...draft.period), t("articles", draft.articles)];
   return heading(
     section?.title ?? t("draftOf", draft.edition),
     shown + rest > 0 && joined([...facts, t("stories", shown + rest)]),
     (rest > 0 || view === "rest") &&
-      h("div.switch", {}, choice("shown", "inDocument", shown), choice("rest", "notInDocument", rest)),
+      h(
+        "div.switch",
+        {},
+        choice("shown", "inDocument", shown),
+        choice("rest", "notInDocument", rest),
+      ),
     shown + rest > 0 && density,
   );
 }
@@ -90,6 +118,13 @@ function nothingHere(section, view) {
   if (state.draft.stale) return emptyState("update", t("composing"), t("composingText"));
   if (view === "rest") return emptyState("done", t("allShown"), t("allShownText"));
   if (section?.rest) return emptyState("draft", t("noneShown"), t("noneShownText"));
+  const nested =
+    section && state.draft.sections.filter(({ name }) => name.startsWith(`${section.name} / `));
+  if (nested?.length) {
+    const link = ({ name, title }) =>
+      h("a.button", { href: address({ page: "draft", section: name }) }, title);
+    return emptyState("rubrics", t("onlyNested"), t("onlyNestedText"), nested.map(link));
+  }
   if (section) return emptyState("rubrics", t("emptyRubric"), t("emptyRubricText"));
   return emptyState(
     "done",

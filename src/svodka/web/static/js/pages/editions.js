@@ -12,7 +12,16 @@ export function editionsPage() {
   async function refresh() {
     const editions = await get("editions");
     const none = () => emptyState("editions", t("noEditions"), t("noEditionsText"));
-    refill(list, editions.length ? h("ol.entries", {}, editions.map((edition) => entry(edition, refresh))) : none());
+    refill(
+      list,
+      editions.length
+        ? h(
+            "ol.entries",
+            {},
+            editions.map((edition) => entry(edition, refresh)),
+          )
+        : none(),
+    );
   }
   const saveLabels = () => download("labels.jsonl").catch(complain);
   const labels = h(
@@ -21,7 +30,10 @@ export function editionsPage() {
     h("div.grow", {}, h("h2", {}, t("labels")), h("p.muted", {}, t("labelsText"))),
     button(t("saveLabels"), saveLabels, { sign: "download" }),
   );
-  return { element: h("div.sheet", {}, heading(t("editions")), h("div.stack", {}, list, labels)), refresh };
+  return {
+    element: h("div.sheet", {}, heading(t("editions")), h("div.stack", {}, list, labels)),
+    refresh,
+  };
 }
 
 function entry({ number, published, stories, articles, sent_to, unsent_to, pruned }, refresh) {
@@ -39,7 +51,11 @@ function entry({ number, published, stories, articles, sent_to, unsent_to, prune
     unsent_to.length > 0 && h("span.bad", {}, t("unsentTo", unsent_to.join(", "))),
     pruned && t("pruned"),
   ];
-  const title = h("a", { href: !pruned && readingAddress(path), target: "_blank" }, t("edition", number));
+  const title = h(
+    "a",
+    { href: !pruned && readingAddress(path), target: "_blank" },
+    t("edition", number),
+  );
   return h(
     "li.row",
     {},

@@ -32,7 +32,14 @@ export function rubricsPage() {
   }
 
   async function remove() {
-    if (!(await confirmed(t("removeRubricQuestion"), t("removeRubricText", openPath.at(-1)), t("remove")))) return;
+    if (
+      !(await confirmed(
+        t("removeRubricQuestion"),
+        t("removeRubricText", openPath.at(-1)),
+        t("remove"),
+      ))
+    )
+      return;
     await change((root) => take(root, openPath));
     open([]);
   }
@@ -53,15 +60,25 @@ export function rubricsPage() {
   function drawList() {
     const root = { rubric: file.rubrics };
     const item = (path) => {
-      const { name, query, any, all, none } = find(root, path);
+      const { name, query, any, all } = find(root, path);
       const isOpen = JSON.stringify(path) === JSON.stringify(openPath);
-      const words = [query, any, all, none].flat().filter(Boolean).join(", ");
-      const attributes = { type: "button", "aria-current": isOpen && "true", onclick: () => open(path) };
-      const shifter = (sign, step) => button(t(sign), () => shift(path, step), { sign, kind: ".bare" });
+      const words = [query, any, all].flat().filter(Boolean).join(", ");
+      const attributes = {
+        type: "button",
+        "aria-current": isOpen && "true",
+        onclick: () => open(path),
+      };
+      const shifter = (sign, step) =>
+        button(t(sign), () => shift(path, step), { sign, kind: ".bare" });
       return h(
         "li",
         { style: { marginLeft: `${path.length - 1}rem` } },
-        h("button.choice", attributes, h("span", {}, String(name)), h("small", {}, words || t("headingOnly"))),
+        h(
+          "button.choice",
+          attributes,
+          h("span", {}, String(name)),
+          h("small", {}, words || t("headingOnly")),
+        ),
         isOpen && [shifter("up", -1), shifter("down", 1)],
       );
     };
@@ -78,5 +95,9 @@ export function rubricsPage() {
   const focus = () => openPath?.length || editor.querySelector("input")?.focus();
   const adding = button(t("newRubric"), () => open([]), { sign: "add" });
   const desk = h("div.rubric-desk", {}, list, editor);
-  return { element: h("div.sheet", {}, heading(t("rubrics"), t("rubricsNote"), adding), desk), refresh, focus };
+  return {
+    element: h("div.sheet", {}, heading(t("rubrics"), t("rubricsNote"), adding), desk),
+    refresh,
+    focus,
+  };
 }

@@ -13,7 +13,12 @@ import { t } from "../words.js";
 const PAGE = 30;
 
 export function searchPage({ query = "", since, until }) {
-  const input = h("input", { type: "search", value: query, required: true, placeholder: t("queryExample") });
+  const input = h("input", {
+    type: "search",
+    value: query,
+    required: true,
+    placeholder: t("queryExample"),
+  });
   const [from, to] = [since, until].map((value) => h("input", { type: "date", value }));
   const [notice, showMistake] = mistakeNotice(input);
   const results = h("div.stack");
@@ -36,13 +41,21 @@ export function searchPage({ query = "", since, until }) {
   function drawOverview({ total, exact, days }) {
     const countExactly = async ({ currentTarget }) => {
       currentTarget.disabled = true;
-      await get("search", { query, since, until, limit: 0, exact: true }).then(drawOverview, complain);
+      await get("search", { query, since, until, limit: 0, exact: true }).then(
+        drawOverview,
+        complain,
+      );
       currentTarget.disabled = false;
     };
     const count = h("h2", {}, exact ? t("articles", total) : t("about", t("articles", total)));
     fill(
       overview,
-      h("div.row", {}, count, !exact && button(t("countExactly"), countExactly, { kind: ".quiet" })),
+      h(
+        "div.row",
+        {},
+        count,
+        !exact && button(t("countExactly"), countExactly, { kind: ".quiet" }),
+      ),
       chart(days, (since, until) => go({ page: "search", query, since, until })),
     );
   }
@@ -50,10 +63,12 @@ export function searchPage({ query = "", since, until }) {
   /** Results stay as they are while the workspace changes. */
   async function refresh() {
     if (results.children.length) return;
-    if (!query) return fill(results, emptyState("search", t("searchArchive"), t("searchArchiveText")));
+    if (!query)
+      return fill(results, emptyState("search", t("searchArchive"), t("searchArchiveText")));
     try {
       const found = await fetchHits();
-      if (!found.total && !found.next) return fill(results, emptyState("search", t("nothingFound"), t("nothingFoundText")));
+      if (!found.total && !found.next)
+        return fill(results, emptyState("search", t("nothingFound"), t("nothingFoundText")));
       drawOverview(found);
       fill(results, overview, hits, h("div.more", {}, more));
     } catch (error) {
@@ -62,7 +77,8 @@ export function searchPage({ query = "", since, until }) {
     }
   }
 
-  const submit = () => go({ page: "search", query: input.value, since: from.value, until: to.value });
+  const submit = () =>
+    go({ page: "search", query: input.value, since: from.value, until: to.value });
   const queryField = field(t("query"), input);
   queryField.classList.add("grow");
   const controls = form(
@@ -74,7 +90,12 @@ export function searchPage({ query = "", since, until }) {
     button(t("find"), null, { sign: "search", kind: ".primary", type: "submit" }),
   );
   return {
-    element: h("div.sheet", {}, heading(t("search")), h("div.stack", {}, controls, notice, querySyntax(), results)),
+    element: h(
+      "div.sheet",
+      {},
+      heading(t("search")),
+      h("div.stack", {}, controls, notice, querySyntax(), results),
+    ),
     refresh,
     focus: () => query || input.focus(),
   };

@@ -15,8 +15,17 @@ export function sourcesPage() {
   const list = h("div");
 
   async function remove({ url, title }) {
-    if (!(await confirmed(t("removeSourceQuestion"), t("removeSourceText", title || url), t("remove")))) return;
-    await send("DELETE", `sources${queryString({ url })}`).then(refresh).catch(complain);
+    if (
+      !(await confirmed(
+        t("removeSourceQuestion"),
+        t("removeSourceText", title || url),
+        t("remove"),
+      ))
+    )
+      return;
+    await send("DELETE", `sources${queryString({ url })}`)
+      .then(refresh)
+      .catch(complain);
     poll();
   }
 
@@ -30,17 +39,36 @@ export function sourcesPage() {
       h("td", {}, h(`span.health.${TONES[status]}`, {}, t(status)), cause),
       h("td.when.wide", {}, moment(last_success) ?? "—"),
       h("td.figure.wide", {}, number(articles_a_day)),
-      h("td", {}, button(t("removeSource", title || url), () => remove(source), { sign: "remove", kind: ".bare" })),
+      h(
+        "td",
+        {},
+        button(t("removeSource", title || url), () => remove(source), {
+          sign: "remove",
+          kind: ".bare",
+        }),
+      ),
     );
   }
 
   async function refresh() {
     const sources = (await get("sources")).sort((a, b) => rank(a) - rank(b));
-    if (!sources.length) return refill(list, emptyState("sources", t("noSources"), t("noSourcesText")));
-    const columns = { source: "th", health: "th", lastSuccess: "th.wide", perDay: "th.figure.wide" };
+    if (!sources.length)
+      return refill(list, emptyState("sources", t("noSources"), t("noSourcesText")));
+    const columns = {
+      source: "th",
+      health: "th",
+      lastSuccess: "th.wide",
+      perDay: "th.figure.wide",
+    };
     const head = Object.entries(columns).map(([name, selector]) => h(selector, {}, t(name)));
-    refill(list, h("table", {}, h("thead", {}, h("tr", {}, head, h("td"))), h("tbody", {}, sources.map(row))));
+    refill(
+      list,
+      h("table", {}, h("thead", {}, h("tr", {}, head, h("td"))), h("tbody", {}, sources.map(row))),
+    );
   }
 
-  return { element: h("div.sheet", {}, heading(t("sources"), t("sourcesNote")), intake(), list), refresh };
+  return {
+    element: h("div.sheet", {}, heading(t("sources"), t("sourcesNote")), intake(), list),
+    refresh,
+  };
 }

@@ -45,7 +45,8 @@ export default {
   failedSources: { one: "{} source failed.", other: "{} sources failed." },
 
   welcome: "Your first digest",
-  welcomeText: "Paste the addresses that you follow, or drop a file with articles. Svodka folds reprints, groups the rest into stories and files them under rubrics. You check the draft and download it for Word.",
+  welcomeText:
+    "Paste the addresses that you follow, or drop a file with articles. Svodka folds reprints, groups the rest into stories and files them under rubrics. You check the draft and download it for Word.",
   addresses: "Sites, feeds or Telegram channels, one a line",
   addAndCollect: "Add and collect",
   dropFiles: "Drop files here",
@@ -65,6 +66,8 @@ export default {
   emptyDraftText: "Whatever arrives after the last edition appears here.",
   emptyRubric: "No stories in this rubric",
   emptyRubricText: "Drag a story onto its name, or widen its query.",
+  onlyNested: "This rubric is a heading",
+  onlyNestedText: "Its stories are in the rubrics inside it.",
   noneShown: "None of these made the document",
   noneShownText: "Look under “Left out” and pin those that should.",
   allShown: "Nothing is left out",
@@ -171,7 +174,8 @@ source:Courier → only from this outlet`,
   publishQuestion: "Publish this edition?",
   publishText: {
     one: "The document holds {} story. The edition is kept unchanged, and the next draft starts with what arrives after it.",
-    other: "The document holds {} stories. The edition is kept unchanged, and the next draft starts with what arrives after it.",
+    other:
+      "The document holds {} stories. The edition is kept unchanged, and the next draft starts with what arrives after it.",
   },
   publishing: "Publishing…",
   published: "Edition {} is published",
@@ -186,7 +190,8 @@ source:Courier → only from this outlet`,
   noEditions: "No editions yet",
   noEditionsText: "Publish the draft, and it stays here to be downloaded again.",
   labels: "Your edits as labels",
-  labelsText: "Merges and splits teach svodka train stories. Moves between rubrics serve as --examples.",
+  labelsText:
+    "Merges and splits teach svodka train stories. Moves between rubrics serve as --examples.",
   saveLabels: "Download labels",
 
   sourcesNote: "Where the news comes from, and how each source is doing.",
@@ -211,7 +216,8 @@ source:Courier → only from this outlet`,
   parent: "Inside",
   noParent: "(top level)",
   headingOnly: "heading only",
-  previewHint: "Write a query to see what it finds in the draft. A rubric without one is only a heading.",
+  previewHint:
+    "Write a query to see what it finds in the draft. A rubric without one is only a heading.",
   matches: "In the draft: {}",
   any: "Any of these words",
   all: "All of these words",
