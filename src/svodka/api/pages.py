@@ -112,7 +112,7 @@ def _sharded(
         for at, record in zip(numbers, records.take(numbers), strict=True):
             yield replace(row_of(record), id=ids[at])
 
-    return StoredRows(len(kept), fetch, folder.unfinished)
+    return StoredRows(len(kept), fetch, folder.unfinished, reading.workers)
 
 
 def _as_article(row: ExtractedPage) -> Article:

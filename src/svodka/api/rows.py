@@ -12,6 +12,7 @@ from typing import Any, Generic, TypeVar, overload
 
 from svodka.model import Article
 from svodka.report import Report
+from svodka.workers import Workers
 
 Row = TypeVar("Row")
 
@@ -28,6 +29,7 @@ class StoredRows(Sequence[Row]):
     fetch: Callable[[range], Iterable[Row]]
     # Entered for each pass over all the rows.
     passing: Callable[[], AbstractContextManager[None]]
+    workers: Workers
 
     @overload
     def __getitem__(self, index: int) -> Row: ...
@@ -46,6 +48,7 @@ class StoredRows(Sequence[Row]):
         with self.passing():
             for first in range(0, self.size, _ROWS_FETCHED):
                 yield from self[first : first + _ROWS_FETCHED]
+                self.workers.tell("Writing", min(first + _ROWS_FETCHED, self.size), self.size)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and len(other) == self.size and all(map(eq, self, other))

@@ -93,8 +93,9 @@ class Spooled:
             numbers = self.spool.input_order[positions]
             return build(numbers, self.spool.articles(numbers))
 
-        stored = StoredRows(len(self.spool), fetch, self.folder.unfinished)
-        return Rows(stored, self.site.reading.report)
+        reading = self.site.reading
+        stored = StoredRows(len(self.spool), fetch, self.folder.unfinished, reading.workers)
+        return Rows(stored, reading.report)
 
 
 def read_or_spool(inputs: Inputs, site: Site) -> Rows[Article] | Spooled:

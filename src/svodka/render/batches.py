@@ -34,7 +34,7 @@ def column_batches(records: Records) -> Iterator[Columns]:
 @contextmanager
 def set_aside(batches: Iterable[Batch], folder: Path) -> Iterator[Iterator[Batch]]:
     """Take in all the batches, then give them again. Many wait in a nameless file in `folder`."""
-    with tempfile.SpooledTemporaryFile(_HELD_BYTES, dir=folder) as file:
+    with tempfile.SpooledTemporaryFile(_HELD_BYTES, dir=str(folder)) as file:
         count = 0
         for batch in batches:
             pickle.dump(batch, file, pickle.HIGHEST_PROTOCOL)
