@@ -4,6 +4,7 @@ Looking every word up costs more than all the rest of finding reprints. So words
 their stems, and a dictionary is asked only about the few on which two articles disagree.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -15,7 +16,10 @@ from svodka.text import Corpus, Form, Lang, Token, english, russian
 from svodka.text.vocabulary import stems
 from svodka.text.wordlists import word_hashes, word_list
 
-_DICTIONARIES = {Lang.RUSSIAN: russian.look_up, Lang.ENGLISH: english.look_up}
+_DICTIONARIES: dict[int, Callable[[str], tuple[tuple[str, ...], int]]] = {
+    Lang.RUSSIAN: russian.look_up,
+    Lang.ENGLISH: english.look_up,
+}
 
 
 def numbers(forms: list[str]) -> Bools:
