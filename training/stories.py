@@ -60,9 +60,9 @@ class Material:
             )
             for lesson, folds in self.lessons
         ]
-        articles = partial(_fit, hidden=32, members=4, penalty=0.5)
-        groups = partial(_fit, hidden=24, members=6, penalty=0.8)
-        return fit_model(lessons, self.rarities, articles, groups)
+        articles = partial(_fit, hidden=32, members=4, penalty=1.0)
+        groups = partial(_fit, hidden=24, members=6, penalty=1.2)
+        return fit_model(lessons, self.rarities, articles, groups, jitter=1.2)
 
 
 def general_rarities(data: Path) -> Rarities:

@@ -49,8 +49,15 @@ def test_labels_in_the_input_are_not_read(articles):
     assert [r.story for r in svodka.stories(mislabelled)] == [r.story for r in svodka.stories(NEWS)]
 
 
-def test_granularity_moves_from_events_to_running_stories():
-    assert count(NEWS, granularity=0) > count(NEWS) > count(NEWS, granularity=1)
+def test_granularity_moves_from_events_to_running_stories(articles):
+    sequel = {
+        "title": "Владелец сгоревшего склада в Озерянске подал в суд на страховщика",
+        "text": "Страховая компания отказала в выплате за мебель, которую уничтожил пожар. "
+        "Предприниматель требует через арбитраж возместить убытки и судебные расходы.",
+        "published": "2026-11-12T10:15:00+03:00",
+    }
+    narrow, usual, broad = (count([*articles, sequel], granularity=g) for g in (0, 0.5, 1))
+    assert narrow > usual > broad
 
 
 @pytest.mark.parametrize(

@@ -129,7 +129,7 @@ def adapt_network(
         shifted = logits + design @ change
         value = weights @ (np.logaddexp(0, shifted) - labels * shifted)
         slope = (weights * (sigmoid(shifted) - labels)) @ design
-        return value + penalty * change @ change / 2, slope + penalty * change
+        return float(value + penalty * change @ change / 2), slope + penalty * change
 
     change = minimize(loss, np.zeros(design.shape[1]), jac=True, method="L-BFGS-B").x
     weight = network.weights[-1] + change[:-1, None] / scale

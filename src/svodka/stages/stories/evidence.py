@@ -28,40 +28,69 @@ class GroupPairs:
         return np.hstack([group_likeness(self.profiles, pairs), self.context[chosen]])
 
 
+@dataclass(frozen=True)
+class _Links:
+    """Pairs of groups, each with the number and the scores of the article pairs between them."""
+
+    pairs: Pairs
+    count: Ints
+    total: Floats
+    best: Floats
+    mean_cosine: Floats
+    hopeful: Bools
+
+
 def group_pairs(
-    candidates: ArticlePairs,
-    scores: Floats,
-    labels: Ints,
-    unsettled: Bools,
-    workers: Workers,
+    candidates: ArticlePairs, scores: Floats, labels: Ints, unsettled: Bools, workers: Workers
 ) -> GroupPairs:
     """The hopeful pairs of groups of which at least one is `unsettled`."""
-    profiles, size = candidates.profiles, len(labels)
-    left, right = labels[candidates.pairs.left], labels[candidates.pairs.right]
-    apart = left != right
-    sizes = np.bincount(labels, minlength=size)
-    inner_count = np.bincount(left[~apart], minlength=size)
-    inner_score, inner_cosine = (
-        np.bincount(left[~apart], values[~apart], size) / np.maximum(inner_count, 1)
-        for values in (scores, candidates.cosines)
+    links = _links(candidates, scores, labels, workers)
+    left, right = links.pairs.left, links.pairs.right
+    chosen = np.flatnonzero(links.hopeful & (unsettled[left] | unsettled[right]))
+    groups, ends = np.unique(np.append(left[chosen], right[chosen]), return_inverse=True)
+    context = [column[chosen] for column in _context(links, candidates, scores, labels)]
+    return GroupPairs(
+        groups,
+        candidates.profiles.centroids(membership(labels, groups)),
+        Pairs(ends[: len(chosen)], ends[len(chosen) :], len(groups)),
+        np.column_stack(context).astype(np.float32),
     )
 
-    ones, others = large_neighbours(profiles, labels, workers)
+
+def _links(candidates: ArticlePairs, scores: Floats, labels: Ints, workers: Workers) -> _Links:
+    left, right = labels[candidates.pairs.left], labels[candidates.pairs.right]
+    apart = left != right
+    ones, others = large_neighbours(candidates.profiles, labels, workers)
     pairs, places = Pairs.distinct(
-        np.append(ones, left[apart]), np.append(others, right[apart]), size
+        np.append(ones, left[apart]), np.append(others, right[apart]), len(labels)
     )
-    hopeful = np.zeros(len(pairs), bool)
-    hopeful[places[: len(ones)]] = True
-    places = places[len(ones) :]
+    large, places = places[: len(ones)], places[len(ones) :]
     count = np.bincount(places, minlength=len(pairs))
-    total = np.bincount(places, scores[apart], len(pairs))
+    total = np.bincount(places, scores[apart], len(pairs)).astype(float)
     cosine = np.bincount(places, candidates.cosines[apart], len(pairs)) / np.maximum(count, 1)
     best = np.zeros(len(pairs), scores.dtype)
     np.maximum.at(best, places, scores[apart])
-    left, right = pairs.left, pairs.right
+    hopeful = best > _HOPELESS
+    hopeful[large] = True
+    return _Links(pairs, count, total, best, cosine, hopeful)
+
+
+def _context(
+    links: _Links, candidates: ArticlePairs, scores: Floats, labels: Ints
+) -> list[np.ndarray]:
+    """Features: the groups' sizes, their links, and how these compare with their other links."""
+    size, articles = len(labels), candidates.pairs
+    inside = labels[articles.left] == labels[articles.right]
+    owners = labels[articles.left[inside]]
+    inner_count = np.maximum(np.bincount(owners, minlength=size), 1)
+    inner_score = np.bincount(owners, scores[inside], size) / inner_count
+    inner_cosine = np.bincount(owners, candidates.cosines[inside], size) / inner_count
+
+    pairs, count, total = links.pairs, links.count, links.total
+    left, right, sizes = pairs.left, pairs.right, np.bincount(labels, minlength=size)
     possible = sizes[left] * sizes[right]
     mean, outer = total / np.maximum(count, 1), pairs.totals(total) + 0.1
-    context = [
+    return [
         *both(np.log(np.minimum(sizes[left], 30)), np.log(np.minimum(sizes[right], 30))),
         np.minimum(sizes[left], sizes[right]) == 1,
         possible == 1,
@@ -70,22 +99,13 @@ def group_pairs(
         total / possible,
         mean,
         np.log((mean + 0.01) / (1.01 - mean)),
-        best,
-        np.sqrt(cosine),
+        links.best,
+        np.sqrt(links.mean_cosine),
         *both(inner_score[left], inner_score[right]),
         *both(np.sqrt(inner_cosine[left]), np.sqrt(inner_cosine[right])),
         *both(*pairs.rivals(mean)),
-        *both(*np.sqrt(pairs.rivals(cosine))),
+        *both(*np.sqrt(pairs.rivals(links.mean_cosine))),
         *both(total / outer[left], total / outer[right]),
         # How large this window's stories tend to be.
-        np.full(len(pairs), np.log1p(candidates.pairs.totals(scores)).sum() / (size + 20)),
+        np.full(len(pairs), np.log1p(articles.totals(scores)).sum() / (size + 20)),
     ]
-    chosen = np.flatnonzero((hopeful | (best > _HOPELESS)) & (unsettled[left] | unsettled[right]))
-    groups, ends = np.unique([left[chosen], right[chosen]], return_inverse=True)
-    ends = ends.reshape(2, -1)
-    return GroupPairs(
-        groups,
-        profiles.centroids(membership(labels, groups)),
-        Pairs(ends[0], ends[1], len(groups)),
-        np.column_stack([column[chosen] for column in context]).astype(np.float32),
-    )

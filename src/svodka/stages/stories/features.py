@@ -9,7 +9,7 @@ from svodka.stages.stories.tables import Overlap
 
 ON_ONE_TEMPLATE = len(Channel)
 # The labelled sets span three days, so they say little of longer gaps.
-_LONGEST_GAP_HOURS = 48
+_LONGEST_GAP_HOURS = 32
 # The gist, the whole text by general rarity, and the head.
 _MAIN_CHANNELS = 3
 

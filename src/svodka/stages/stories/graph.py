@@ -69,9 +69,9 @@ def average_linkage(pairs: Pairs, scores: Floats, threshold: float) -> Ints:
 
     Groups that are each other's best merge all at once, which gives the same tree as one by one.
     """
-    labels, sizes = np.arange(pairs.size), np.ones(pairs.size)
-    totals = scores.astype(float)
+    labels, totals = np.arange(pairs.size), scores.astype(float)
     while True:
+        sizes = np.bincount(labels, minlength=pairs.size)
         means = totals / (sizes[pairs.left] * sizes[pairs.right])
         # A mean never rises above the greatest that it is made of, so the others are finished.
         open_ = pairs.greatest(means) > threshold
@@ -81,7 +81,7 @@ def average_linkage(pairs: Pairs, scores: Floats, threshold: float) -> Ints:
         pairs, totals = pairs.take(kept), totals[kept]
         partners, nodes = pairs.best_partners(means[kept]), np.arange(pairs.size)
         targets = np.where(partners[partners] == nodes, np.minimum(nodes, partners), nodes)
-        labels, sizes = targets[labels], np.bincount(targets, sizes, pairs.size)
+        labels = targets[labels]
         left, right = targets[pairs.left], targets[pairs.right]
         apart = left != right
         pairs, places = Pairs.distinct(left[apart], right[apart], pairs.size)

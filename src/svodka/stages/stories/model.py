@@ -13,6 +13,7 @@ from svodka.stages.stories.rarity import Rarities
 MODEL_FILE = SHIPPED / "stories.npz"
 _KIND = "stories"
 _VERSION = 1
+_REQUIRED = {"rarities.keys", "rarities.steps", "articles.weights1", "groups.weights1"}
 
 
 @dataclass(frozen=True)
@@ -31,17 +32,13 @@ class StoryModel:
     @classmethod
     def load(cls, path: Path) -> Self:
         arrays = load_model(path, _KIND, _VERSION)
-        try:
-            model = cls(
-                Rarities(arrays["rarities.keys"], arrays["rarities.steps"]),
-                Network.from_arrays(unnest("articles", arrays)),
-                Network.from_arrays(unnest("groups", arrays)),
-            )
-        except KeyError as error:
-            raise InputError(f"{path}: the model file is incomplete") from error
-        if not (model.articles.weights and model.groups.weights):
+        if not arrays.keys() >= _REQUIRED:
             raise InputError(f"{path}: the model file is incomplete")
-        return model
+        return cls(
+            Rarities(arrays["rarities.keys"], arrays["rarities.steps"]),
+            Network.from_arrays(unnest("articles", arrays)),
+            Network.from_arrays(unnest("groups", arrays)),
+        )
 
 
 @cache

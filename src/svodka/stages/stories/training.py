@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 
 from svodka.arrays import Bools, Floats, Ints, run_starts
 from svodka.errors import InputError
-from svodka.learning.network import Network, adapt_network
+from svodka.learning.network import Network, adapt_network, sigmoid
 from svodka.stages.stories.candidates import ArticlePairs, article_pairs
 from svodka.stages.stories.evidence import group_pairs
 from svodka.stages.stories.graph import Pairs, average_linkage
@@ -26,7 +26,8 @@ UNLABELLED = -1
 
 # Groups are shown to the second network at these stages of their growth.
 _THRESHOLDS = (0.9, 0.7, 0.4)
-_ADAPTING_PENALTY = 1.0
+# How firmly adapted networks keep to the shipped ones; with less, a few hundred labels did harm.
+_ADAPTING_PENALTY = 10.0
 
 # Features, labels and weights.
 Examples = tuple[Floats, Bools, Floats]
@@ -93,8 +94,10 @@ class Lesson:
         known, same = self.truth.judge(self.window.candidates.pairs)
         return self.window.features[known], same, np.full(len(same), self.weight)
 
-    def group_examples(self, articles: Network) -> Examples:
-        candidates, scores = self.window.candidates, articles.probabilities(self.window.features)
+    def group_examples(self, articles: Network, jitter: float) -> Examples:
+        candidates, logits = self.window.candidates, articles.logits(self.window.features)
+        noise = np.random.default_rng(len(logits)).standard_normal(len(logits), np.float32)
+        scores = sigmoid(logits + jitter * noise)
         everyone, parts = np.ones(candidates.pairs.size, bool), []
         for threshold in _THRESHOLDS:
             labels = average_linkage(candidates.pairs, scores, threshold)
@@ -108,10 +111,15 @@ class Lesson:
 
 
 def fit_model(
-    lessons: Sequence[Lesson], rarities: Rarities, fit_articles: Fit, fit_groups: Fit
+    lessons: Sequence[Lesson],
+    rarities: Rarities,
+    fit_articles: Fit,
+    fit_groups: Fit,
+    jitter: float = 0,
 ) -> StoryModel:
+    """`jitter` blurs the first network's log-odds, which are too good on its own training pairs."""
     articles = fit_articles(*_stacked([lesson.article_examples() for lesson in lessons]))
-    groups = fit_groups(*_stacked([lesson.group_examples(articles) for lesson in lessons]))
+    groups = fit_groups(*_stacked([lesson.group_examples(articles, jitter) for lesson in lessons]))
     return StoryModel(rarities, articles, groups)
 
 
@@ -138,6 +146,6 @@ def adapt_model(
     return fit_model(lessons, shipped.rarities, fit_articles, fit_groups), same
 
 
-def _stacked(parts: list[Examples]) -> Examples:
+def _stacked(parts: Sequence[Examples]) -> Examples:
     features, labels, weights = map(np.concatenate, zip(*parts, strict=True))
     return features, labels, weights
