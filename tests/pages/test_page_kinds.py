@@ -57,6 +57,7 @@ def test_a_navigation_page_gives_its_teasers():
     [
         '<a href="/{n}"><div>12:30</div><h3>{topic}</h3></a>',
         '<div><a href="/{n}"></a><h3>{topic}</h3></div>',
+        '<div class="post category-city tag-roads"><h2><a href="/{n}">{topic}</a></h2></div>',
         '<div><span>12:30</span> <a href="/{n}">{topic}</a></div>',
     ],
 )

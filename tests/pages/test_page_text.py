@@ -131,6 +131,7 @@ def test_any_encoding_under_any_label(encoding, label):
         (lambda: b"a " * 25_000_000, "larger than the limit"),
         (lambda: "<div>" * 100_000, "nested too deep"),
         (lambda: "<div>" * 50_000 + "</div>" * 50_000, "nested too deep"),
+        (lambda: "".join(f"<p><b id={n}>" for n in range(1900)) + "<p>a" * 2000, "nested too deep"),
         (lambda: "<br>" * 1_000_001, "more tags"),
     ],
 )

@@ -27,7 +27,7 @@ def read_page(
 ) -> Page:
     """Tell a page's kind and extract it. Raises UnreadablePage for what is no page or too big.
 
-    `url` is optional: it resolves links and is a hint. `zone` is for times without one, and
+    `url` resolves links and has no say in the kind. `zone` is for times without one, and
     «вчера» is counted from `fetched`. With `whole_page`, the paper's methods profile menus
     and advertising too.
     """
@@ -37,7 +37,7 @@ def read_page(
     headline = find_headline(layout)
     table = BlockTable.of(layout, headline)
     survey = Survey(layout, table.kin, headline, model.body.scores(table))
-    probability = model.kinds.probability(Evidence(survey, url), method, whole_page)
+    probability = model.kinds.probability(Evidence(survey), method, whole_page)
     return describe(survey, probability, url, zone, fetched)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, time, timedelta, tzinfo
+from itertools import pairwise
 
 import numpy as np
 
@@ -68,7 +69,10 @@ def _declared(declared: Declared) -> Iterator[str]:
 def _said_to_be_published(survey: Survey) -> Iterator[str]:
     block, opening = survey.headline.block, pattern("patterns", "published").match
     near = survey.layout.blocks.texts[max(block - 2, 0) : block + 7] if block >= 0 else []
-    return (text[:50] for text in near if opening(text))
+    for text, following in pairwise([*near, ""]):
+        if opening(text):
+            # The word may be a label, with the date in a block of its own.
+            yield text[:50] if any(map(str.isdigit, text[:50])) else following[:50]
 
 
 def _date_lines(survey: Survey) -> Iterator[str]:

@@ -77,9 +77,9 @@ def _candidates(layout: Layout, titled: Bools) -> Iterator[TeaserPlace]:
 def could_be_headlines(layout: Layout) -> Bools:
     words = layout.words
     fitting = (words >= np.where(_titled(layout), 2, _FEWEST_WORDS)) & (words <= _MOST_WORDS)
-    service = layout.blocks.in_tags("nav", "footer") | layout.inside(
-        "menu", "popup", "tags", "paging"
-    )
+    # Site engines put «tag» and «category» in the classes of cards too, so a heading overrules.
+    hinted = layout.inside("menu", "popup", "tags", "paging") & ~_titled(layout)
+    service = hinted | layout.blocks.in_tags("nav", "footer")
     return fitting & (layout.traits["figure"] < 0.5) & ~service
 
 

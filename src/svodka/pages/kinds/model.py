@@ -32,8 +32,8 @@ _WORDS_PROFILED = {"significant": 20_000, "whole": 20_000, "opening": 80}
 class Evidence:
     """A page's features, each made when a model first asks for it."""
 
-    def __init__(self, survey: Survey, url: str | None = None) -> None:
-        self._survey, self._url = survey, url
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
         self._profiles: dict[Scope, Floats] = {}
 
     @property
@@ -46,7 +46,7 @@ class Evidence:
 
     @cached_property
     def declared(self) -> Floats:
-        return declared_features(self._survey.layout.declared, self._url)
+        return declared_features(self._survey.layout.declared)
 
     def profile(self, scope: Scope) -> Floats:
         if scope not in self._profiles:

@@ -145,10 +145,10 @@ def _wording(survey: Survey) -> list[Any]:
     ]
 
 
-def declared_features(declared: Declared, url: str | None) -> Floats:
-    """All zero for a page that declares nothing and has no address."""
+def declared_features(declared: Declared) -> Floats:
+    """All zero for a page that declares nothing."""
     kind = declared.meta.get("og:type", "").lower()
-    address = _PATH.match(url or declared.canonical)
+    address = _PATH.match(declared.canonical)
     path = address[1].strip("/") if address else None
     return np.array(
         [
@@ -162,7 +162,7 @@ def declared_features(declared: Declared, url: str | None) -> Floats:
             bool(_MANY_POSTS.search(declared.body_class)),
             bool(declared.article.get("author") or declared.first("author", "article:author")),
             path == "",
-            bool(path and not re.search(r"\d{4}|(?:[-_][^-_/]+){3}", path)),
+            bool(path and not re.search(r"(?<!page.)(?<!\d)\d|(?:[-_][^-_/]+){3}", path)),
             bool(path and re.search(r"\d{5}|(?:[-_][^-_/]+){4}", path)),
         ],
         float,

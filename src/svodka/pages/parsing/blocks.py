@@ -1,7 +1,7 @@
 """A page as text blocks, and the tree of elements above them as flat arrays."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import repeat
 from operator import add
 
@@ -132,7 +132,7 @@ class Blocks:
 
     def in_tags(self, *groups: str) -> Bools:
         """The blocks that are mostly inside a tag of these groups."""
-        return sum(self.tag_shares[TAG[group]] for group in groups) > np.float64(0.5)
+        return reduce(add, [self.tag_shares[TAG[group]] for group in groups]) > 0.5
 
     @cached_property
     def headings(self) -> Bools:
@@ -162,7 +162,7 @@ def split_blocks(tree: LexborHTMLParser) -> Blocks:
 
     names, labels, *numbers = (notes.elements[field::STRIDE] for field in range(STRIDE))
     parents, first_pieces, end_pieces = np.array(numbers)
-    begins = piece_starts.searchsorted(first_pieces)
+    begins: Ints = piece_starts.searchsorted(np.asarray(first_pieces))
     elements = Elements(
         tags=np.fromiter(map(_TAG_CODES.get, names, repeat(0)), np.int64),
         parents=parents // STRIDE,

@@ -14,12 +14,14 @@ MAX_NESTING = 2_000
 
 # The parser's time grows with the square of the nesting; with fewer tags it stays small anyway.
 _HARMLESS_TAGS = 12_000
-_MOST_WORK = 30 * MAX_TAGS
 _TAG = re.compile(r"<(/?)([a-z][a-z0-9-]{0,30})(?=[\s>])(?![^<>]{0,2000}/>)", re.IGNORECASE)
 # Void tags, and those that the next of their kind closes.
-_NEVER_NESTED = frozenset(
-    "a area br col dd dt embed hr img input li link meta option p param source td th tr wbr".split()  # noqa: SIM905
+_NEVER_NESTED = re.compile(
+    "a|area|br|col|dd|dt|embed|hr|img|input|li|link|meta|option|p|param|source|t[dhr]|track|wbr"
 )
+# The parser copies each of these that is left open into every later paragraph.
+_STYLE = re.compile("b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u")
+_MOST_COPIES = 2 * MAX_TAGS
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _HEAD = 2_000
 
@@ -47,16 +49,16 @@ def parse(content: bytes | str) -> LexborHTMLParser:
 
 def _is_too_deep(markup: str) -> bool:
     unclosed: Counter[str] = Counter()
-    depth = work = 0
+    depth = styles = copies = 0
     for closes, written in _TAG.findall(markup):
-        # The parser may look through, or copy, every open tag for each new one.
-        work += depth
         name = written.lower()
-        if name in _NEVER_NESTED or (closes and not unclosed[name]):
+        copies += styles
+        if _NEVER_NESTED.fullmatch(name) or (closes and not unclosed[name]):
             continue
         step = -1 if closes else 1
         unclosed[name] += step
         depth += step
+        styles += step * bool(_STYLE.fullmatch(name))
         if depth > MAX_NESTING:
             return True
-    return work > _MOST_WORK
+    return copies > _MOST_COPIES

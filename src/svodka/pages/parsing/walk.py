@@ -21,7 +21,8 @@ _UNREAD_TAGS = """
 GAPS = dict.fromkeys(_BLOCK_TAGS.split(), PARAGRAPH) | {"td": CELL, "th": CELL, "tr": LINE}
 _UNREAD = frozenset(_UNREAD_TAGS.split())
 _NAMING = frozenset(["class", "id", "itemprop", "role", "rel", "data-testid", "data-component"])
-_TELLING = frozenset(["datetime", "content", "hidden", "style"])
+_DATING = frozenset(["datetime", "content", "title"])
+_HIDING = re.compile("display: *none")
 _MENU_TAGS = ("nav", "ul")
 _MENU_CLASS = re.compile("menu|nav|dropdown", re.IGNORECASE)
 # Each test for a menu looks through all below it, so nested ones must be few.
@@ -102,11 +103,11 @@ def walk(body: LexborNode) -> Notes:
                 elif name == "href":
                     if tag == "a" and value:
                         notes.links.append((value, first, end))
-                elif name in _TELLING:
-                    if name == "hidden" or "display:none" in (value or "").replace(" ", ""):
-                        label += " invisible"
-                    elif name != "style" and value and value[4:5] == "-":
+                elif name in _DATING:
+                    if value and value[4:5] == "-" == value[7:8]:
                         notes.times.append((value, first))
+                elif name == "hidden" or (name == "style" and value and _HIDING.search(value)):
+                    label += " invisible"
             elements[home + 1] = label
         if end == first:
             del elements[home:]
