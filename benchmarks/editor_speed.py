@@ -7,7 +7,8 @@ import subprocess
 import sys
 import tempfile
 import threading
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 from harness import SVODKA, arguments, load, print_table
@@ -60,43 +61,53 @@ def build(folder, articles, drafted, stored):
     workspace.refresh()
 
 
-def measure(page, url, arriving, runs):
-    def opening():
-        page.goto("about:blank")
-        page.goto(url)
-        return page.evaluate("opened")
+def opening(page):
+    url = page.url.partition("#")[0]
+    page.goto("about:blank")
+    page.goto(url)
+    return page.evaluate("opened")
 
-    def editing():
-        page.keyboard.press("j")
-        return page.evaluate(PRESS, "h")
 
-    def merging():
-        for key in "jxj":
-            page.keyboard.press(key)
-        return page.evaluate(PRESS, "m")
+def editing(page):
+    page.keyboard.press("j")
+    return page.evaluate(PRESS, "h")
 
-    def searching(query):
-        page.evaluate(GO, ["#/search", ".empty"])
-        return page.evaluate(GO, [f"#/search?query={query}", ".entries li, .empty"])
 
-    def median(step):
-        return statistics.median(step() for _ in range(runs * REPEATS))
+def merging(page):
+    for key in "jxj":
+        page.keyboard.press(key)
+    return page.evaluate(PRESS, "m")
 
-    times = {"opening the draft": median(opening), "an edit": median(editing)}
-    times["a merge"] = median(merging)
-    times |= {f"search: `{query}`": median(lambda q=query: searching(q)) for query in QUERIES}
 
-    opening()
-    page.request.post(f"{url}api/files?wait=false", multipart={"files": arriving})
-    busy = []
-    while page.request.get(f"{url}api/status").json()["job"]:
-        busy.append(editing())
+def searching(page, query):
+    page.evaluate(GO, ["#/search", ".empty"])
+    return page.evaluate(GO, [f"#/search?query={query}", ".entries li, .empty"])
+
+
+def editing_during_update(page, path):
+    opening(page)
+    api = page.url.partition("#")[0] + "api"
+    file = {"name": path.name, "mimeType": "application/gzip", "buffer": path.read_bytes()}
+    page.request.post(f"{api}/files?wait=false", multipart={"files": file})
+    times = []
+    while page.request.get(f"{api}/status").json()["job"]:
+        times.append(editing(page))
         page.evaluate(PRESS, "u")
         # An analyst's pace, which leaves the update time to work.
         page.wait_for_timeout(300)
-    times["an edit during an update"] = statistics.median(busy)
-    times["the slowest such edit"] = max(busy)
     return times
+
+
+def measure(pages, arriving, repeats):
+    """The workspaces take turns, so that drift in the machine's speed hits both alike."""
+    steps = {"opening the draft": opening, "an edit": editing, "a merge": merging}
+    steps |= {f"search: `{query}`": partial(searching, query=query) for query in QUERIES}
+    for name, step in steps.items():
+        rounds = [[step(page) for page in pages] for _ in range(repeats)]
+        yield name, *map(statistics.median, zip(*rounds, strict=True))
+    busy = [editing_during_update(page, arriving) for page in pages]
+    yield "an edit during an update", *map(statistics.median, busy)
+    yield "the slowest such edit", *map(max, busy)
 
 
 def main():
@@ -108,22 +119,25 @@ def main():
     # Posts of the same days bring the 4,605 articles up to 5,000.
     posts = load(given.data / "bulk/ru_posts.jsonl.gz")[: max(given.drafted - len(news), 0)]
     articles = [post | {"published": news[0]["published"]} for post in posts] + news
-    path = given.data / "bulk/en_news.jsonl.gz"
-    arriving = {"name": path.name, "mimeType": "application/gzip", "buffer": path.read_bytes()}
 
-    sizes, columns = ((200, 2_000), (given.drafted, given.stored)), []
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+    sizes, pages = ((200, 2_000), (given.drafted, given.stored)), []
+    with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
+        playwright = stack.enter_context(sync_playwright())
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for drafted, stored in sizes:
             build(folder := Path(scratch, str(drafted)), articles, drafted, stored)
-            with serving(folder) as url, browser.new_page() as page:
-                page.add_init_script(TIMER)
-                columns.append(measure(page, url, arriving, given.runs))
-    small, large = columns
-    print_table(
-        ("", *(f"{drafted:,} drafted, {stored:,} stored" for drafted, stored in sizes), "ratio"),
-        [(n, f"{small[n]:.0f} ms", f"{large[n]:.0f} ms", large[n] / small[n]) for n in small],
-    )
+            pages.append(page := browser.new_page())
+            page.add_init_script(TIMER)
+            page.goto(stack.enter_context(serving(folder)))
+        rows = measure(pages, given.data / "bulk/en_news.jsonl.gz", given.runs * REPEATS)
+        print_table(
+            (
+                "",
+                *(f"{drafted:,} drafted, {stored:,} stored" for drafted, stored in sizes),
+                "ratio",
+            ),
+            [(n, f"{small:.0f} ms", f"{large:.0f} ms", large / small) for n, small, large in rows],
+        )
 
 
 if __name__ == "__main__":
