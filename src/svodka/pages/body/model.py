@@ -101,7 +101,7 @@ def fit_body(examples: Sequence[BodyExample], base: BodyModel | None = None) -> 
         pages = [e.table.features(known) for e, known in zip(examples, scores, strict=True)]
         drawn = np.concatenate([page[e.drawn] for page, e in zip(pages, examples, strict=True)])
         if base:
-            network = adapt_network(base.networks[number], drawn, labels, weights, penalty=0.1)
+            network = adapt_network(base.networks[number], drawn, labels, weights, penalty=1)
         else:
             network = fit_network(
                 drawn, labels, weights=weights, hidden=24, members=2, penalty=0.2, epochs=8

@@ -33,7 +33,7 @@ def fit_kinds(
         features = np.concatenate(views)
         labels, shares = np.tile(articles, len(views)), np.tile(weights, len(views))
         if base:
-            return adapt_network(base.networks[method], features, labels, shares, penalty=0.1)
+            return adapt_network(base.networks[method], features, labels, shares, penalty=1)
         return fit_network(features, labels, weights=shares, hidden=16, members=10)
 
     structure = np.array([page.structure for page in pages])
