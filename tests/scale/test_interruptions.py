@@ -121,7 +121,6 @@ def test_a_killed_worker_is_a_clear_error(news, shrink):
             [a | {"published": None} for a in news],
             **options | {"progress": at_shard(1, kill_workers)},
         )
-    gc.collect()
     rows = svodka.reprints([a | {"published": None} for a in news], **options | {"jobs": 1})
     assert has_resumed(rows)
     assert sum(row.id != row.original for row in rows) == 200

@@ -64,11 +64,16 @@ class Site:
         from svodka.scale.runner import running
 
         workers, report = self.reading.workers, self.reading.report
-        with (
-            folder.unfinished(),
-            running(folder.results_for(*job), workers, self._cluster, report) as runner,
-        ):
-            yield runner
+        try:
+            with (
+                folder.unfinished(),
+                running(folder.results_for(*job), workers, self._cluster, report) as runner,
+            ):
+                yield runner
+        except BaseException:
+            # A notebook keeps the traceback, and with it the folder that the next try must take.
+            folder.leave()
+            raise
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ _KEPT_SECONDS = 7 * 86_400
 
 
 class WorkFolder:
-    """Cleared away once nothing refers to it, or at exit."""
+    """Cleared away by `leave()`, once nothing refers to it, or at exit."""
 
     def __init__(self, parent: Path | None) -> None:
         self._parent = (parent or user_cache_path("svodka")).resolve()
@@ -32,7 +32,7 @@ class WorkFolder:
             # mkdtemp lets nobody else in.
             self.path = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=self._parent))
             self._tenancy = _Tenancy(self.path)
-            weakref.finalize(self, self._tenancy.end)
+            self.leave = weakref.finalize(self, self._tenancy.end)
             self.scratch = self.path / "scratch"
             self.scratch.mkdir()
             for folder in self._abandoned():
