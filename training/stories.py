@@ -16,9 +16,9 @@ from training.stories_sets import load_set, read_articles, whole_stories
 from training.stories_views import views
 
 # Each set's weight: the small ones count for more.
-SETS = {"ru_news": 1.0, "ru_posts": 1.3, "en_allsides": 0.7, "en_ecbplus": 2.0, "en_wikinews": 1.0}
+SETS = {"ru_news": 1.0, "ru_posts": 1.3, "en_allsides": 0.9, "en_ecbplus": 5.0, "en_wikinews": 1.0}
 # Many headlines in few, broad stories: a light sample shows what large stories look like.
-HEADLINES, HEADLINES_USED, HEADLINES_WEIGHT = "en_headlines", 1_500, 0.15
+HEADLINES, HEADLINES_USED, HEADLINES_WEIGHT = "en_headlines", 1_500, 0.1
 # Texts for the general rarity of words. None is in a story set, so that those stay unseen.
 GENERAL_TEXTS = (
     "bulk/en_news",
