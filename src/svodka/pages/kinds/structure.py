@@ -24,9 +24,8 @@ _COUNTED_HINTS = ("date", "author", "paging", "goods", "teaser", "lead", "commen
 
 def structure_features(survey: Survey) -> Floats:
     """Nothing here tells a page's age, or whether it was saved with its scripts."""
-    return np.array(
-        [*_body(survey), *_headline(survey), *_teasers(survey), *_hints(survey), *_wording(survey)]
-    )
+    groups = (_body, _rhythm, _headline, _teasers, _hints, _wording)
+    return np.array([feature for group in groups for feature in group(survey)])
 
 
 def _body(survey: Survey) -> list[Any]:
@@ -64,6 +63,20 @@ def _body(survey: Survey) -> list[Any]:
         first / len(layout),
         np.log1p((elements.sums(mass)[elements.tags == TAG["article"]] > 20).sum()),
         np.log1p((blocks.headings & (scores > 0.5)).sum() / total * 100),
+    ]
+
+
+def _rhythm(survey: Survey) -> list[Any]:
+    """An article's paragraphs follow each other in one parent; a listing repeats one card."""
+    layout, kin = survey.layout, survey.kin
+    paragraphs = survey.body[layout.words[survey.body] > 15]
+    adjacent = (paragraphs[1:] - paragraphs[:-1] == 1).sum()
+    linked_headings = kin.lookalikes[layout.blocks.headings & (layout.blocks.linked > 0.5)]
+    return [
+        np.log1p(adjacent),
+        adjacent / (len(paragraphs) + 1),
+        np.log1p(len(set(kin.siblings[paragraphs].tolist()))),
+        np.log1p(np.bincount(linked_headings, minlength=1).max()),
     ]
 
 

@@ -25,8 +25,10 @@ _DATING = frozenset(["datetime", "content", "title"])
 _HIDING = re.compile("display: *none")
 _MENU_TAGS = ("nav", "ul")
 _MENU_CLASS = re.compile("menu|nav|dropdown", re.IGNORECASE)
+# A list of so many links with so few words is a menu, whatever it is called.
+_MENU_LINKS, _WORDS_A_LINK = 4, 2.5
 # Each test for a menu looks through all below it, so nested ones must be few.
-_DEEPEST_MENU = 20
+_DEEPEST_MENU = 25
 STRIDE = 5
 
 
@@ -45,7 +47,7 @@ class Notes:
     images: list[int] = field(default_factory=list)
     # Each link's address, first piece and end piece; -1 in a menu.
     links: list[tuple[str, int, int]] = field(default_factory=list)
-    # The texts of plain menus. These hold a fifth of a page's elements, and are not walked.
+    # The texts of plain menus. These hold a third of a page's elements, and are not walked.
     menus: list[str] = field(default_factory=list)
     # Each machine-readable time, with the first piece of its element.
     times: list[tuple[str, int]] = field(default_factory=list)
@@ -117,15 +119,19 @@ def walk(body: LexborNode) -> Notes:
 
 
 def _noted_as_menu(node: LexborNode, notes: Notes) -> bool:
-    if node.tag == "ul" and not _MENU_CLASS.search(node.attrs.get("class") or ""):
-        return False
     inside = list(node.traverse())
     tags = [element.tag for element in inside]
+    links = tags.count("a")
     # A menu that was never closed swallows the page.
-    if "a" not in tags or "h1" in tags or "time" in tags or tags.count("p") + tags.count("br") > 2:
+    if not links or "h1" in tags or "time" in tags or tags.count("p") + tags.count("br") > 2:
         return False
+    text = node.text(separator=" ")
+    if tags[0] != "nav" and not _MENU_CLASS.search(node.attrs.get("class") or ""):
+        all_links = links >= max(_MENU_LINKS, tags.count("li"))
+        if not all_links or len(text.split()) > _WORDS_A_LINK * links:
+            return False
     for element, tag in zip(inside, tags, strict=True):
         if tag == "a" and (address := element.attrs.get("href")):
             notes.links.append((address, -1, -1))
-    notes.menus.append(node.text(separator=" "))
+    notes.menus.append(text)
     return True
