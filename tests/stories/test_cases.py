@@ -130,6 +130,11 @@ def test_reports_on_one_template_are_different_stories(reports, fields, dated, c
     assert len(set(stories_of(reports + company())[: len(reports)])) == len(reports)
 
 
+def test_one_rare_name_in_common_makes_no_story():
+    titles = ("Мэр Озерянска открыл школу", "В Озерянске задержали угонщика", "Озерянск взял кубок")
+    assert len(set(stories_of([{"title": title} for title in titles]))) == 3
+
+
 def test_a_new_count_of_victims_is_the_same_story():
     def report(count):
         return {

@@ -7,7 +7,7 @@ from svodka.stages.stories.graph import Pairs
 from svodka.stages.stories.profiles import Channel, Profiles
 from svodka.stages.stories.tables import Overlap
 
-ON_ONE_TEMPLATE = len(Channel)
+RULED_OUT = len(Channel)
 # The labelled sets span three days, so they say little of longer gaps.
 _LONGEST_GAP_HOURS = 32
 # The gist, the whole text by general rarity, and the head.
@@ -15,14 +15,15 @@ _MAIN_CHANNELS = 3
 
 
 def likeness(profiles: Profiles, pairs: Pairs) -> Floats:
-    """A line for each pair. The column `ON_ONE_TEMPLATE` is a verdict in itself."""
+    """A line for each pair. The column `RULED_OUT` is a verdict in itself."""
     left, right = pairs.left, pairs.right
     words, phrases = profiles.words.overlap(left, right), profiles.phrases.overlap(left, right)
     gap = np.minimum(hours_apart(profiles, pairs), _LONGEST_GAP_HOURS)
     return np.column_stack(
         [
             np.sqrt(words.cosines),
-            _on_one_template(words),
+            # One word in common, such as a rare name, can be most of two headlines' weight.
+            _on_one_template(words) | (words.shared < 2),
             *both(words.left_covered, words.right_covered),
             np.log1p(words.conflicts / 4),
             np.log1p(words.products / 10),

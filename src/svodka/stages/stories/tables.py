@@ -21,6 +21,8 @@ class Overlap:
     right_covered: Floats
     left_masses: Floats
     right_masses: Floats
+    # For each pair, the number of columns in common.
+    shared: Ints
 
     @property
     def products(self) -> Floats:
@@ -104,6 +106,7 @@ class Table:
             _adder(starts, self.presence.data[ours]) @ np.square(second, out=second),
             self.masses[left],
             self.masses[right],
+            np.diff(starts),
         )
 
 

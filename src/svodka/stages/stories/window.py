@@ -6,7 +6,7 @@ from svodka.arrays import Floats, Ints, batches, first_equal
 from svodka.learning.network import Network, sigmoid
 from svodka.stages.stories.candidates import ArticlePairs, article_pairs
 from svodka.stages.stories.evidence import GroupPairs, group_pairs
-from svodka.stages.stories.features import ON_ONE_TEMPLATE, hours_apart
+from svodka.stages.stories.features import RULED_OUT, hours_apart
 from svodka.stages.stories.graph import Pairs, average_linkage, merge_best
 from svodka.stages.stories.grouping import Doubts, Grouping
 from svodka.stages.stories.model import StoryModel, shipped_model
@@ -26,8 +26,8 @@ _GRANULARITY_LOGITS = 4.0
 # Past a week, the log-odds lose this much each time that the gap doubles.
 _WEEK_HOURS = 7 * 24
 _LOGITS_PER_DOUBLING = 1.5
-# The log-odds of two reports on one template: apart at any granularity.
-_TEMPLATE_LOGITS = -5.0
+# The log-odds of a pair that is ruled out: apart at any granularity.
+_RULED_OUT_LOGITS = -5.0
 _BATCH_ENTRIES = 400_000
 
 
@@ -69,7 +69,7 @@ def _judge(network: Network, found: ArticlePairs | GroupPairs, workers: Workers)
 
     def logits(batch: slice) -> Floats:
         features = found.features(batch)
-        return np.where(features[:, ON_ONE_TEMPLATE], _TEMPLATE_LOGITS, network.logits(features))
+        return np.where(features[:, RULED_OUT], _RULED_OUT_LOGITS, network.logits(features))
 
     # A pair's features take as much room as this many entries of its rows.
     entries = np.diff(found.profiles.words.presence.indptr)[found.pairs.right] + 50
