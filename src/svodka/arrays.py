@@ -22,7 +22,9 @@ _LOW_BITS = 10
 
 def starts_of(lengths: Ints | Bools | Sequence[int]) -> Ints:
     starts = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=starts[1:])
+    # Widening first is several times quicker than letting cumsum do it.
+    starts[1:] = lengths
+    np.cumsum(starts, out=starts)
     return starts
 
 

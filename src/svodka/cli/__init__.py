@@ -1,5 +1,7 @@
 """The command line: parse, call a verb, show. Importing it loads no numeric library."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -17,6 +19,9 @@ for _module in pkgutil.iter_modules(__path__):
 
 def main() -> None:
     os.environ.update(ONE_BLAS_THREAD | os.environ)
+    # A run keeps millions of objects that make no cycles; going over them, also at exit, is waste.
+    gc.set_threshold(100_000, 20, 20)
+    atexit.register(gc.freeze)
     # Being terminated unwinds like Ctrl-C, which removes drafts and stops workers.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # The help has Russian words, which a pipe on a Western Windows could not take.

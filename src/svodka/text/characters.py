@@ -26,6 +26,11 @@ class Characters:
     # Where each invisible character was dropped, counted in visible ones.
     dropped: Ints
 
+    def find(self, classes: int) -> Ints:
+        """The positions of the characters of any of these classes."""
+        # numpy searches booleans several times quicker than integers.
+        return np.flatnonzero((self.classes & classes) != 0)
+
     def original(self, positions: Ints) -> Ints:
         """The offsets in the text of the characters at `positions`."""
         return positions + np.searchsorted(self.dropped, positions, side="right")
@@ -33,8 +38,8 @@ class Characters:
 
 def characters(text: str) -> Characters:
     folding, classing = _tables()
-    points = np.minimum(code_points(text), _LAST_CODE).astype(np.intp)
-    codes, classes = folding.take(points), classing.take(points)
+    points = code_points(text).astype(np.intp)
+    codes, classes = folding.take(points, mode="clip"), classing.take(points, mode="clip")
     invisible = np.flatnonzero(classes == Char.INVISIBLE)
     if len(invisible):
         # Other marks are stress or decoration, but и with a breve is another letter.

@@ -69,14 +69,15 @@ _RULES: list[tuple[str, re.Pattern[str], Callable[[re.Match[str]], str]]] = [
 
 def mask_markup(text: str) -> str:
     for sign, pattern, replace in _RULES:
-        if sign in text:
+        # A search for one character is the quickest of all.
+        if sign[0] in text and sign in text:
             text = pattern.sub(replace, text)
     return text
 
 
 def blank_links(text: str) -> str:
     """A bare link is no word, though a quoted sentence keeps it."""
-    if "/" not in text and "www." not in text:
+    if "/" not in text and ("w" not in text or "www." not in text):
         return text
     if any(sign in text for sign in _LINK_SIGNS):
         return _LINK.sub(lambda match: " " * len(match[0]), text)

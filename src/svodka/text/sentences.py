@@ -15,7 +15,7 @@ _CYRILLIC = 0x400
 
 def join_wrapped_lines(text: Characters, field_starts: Ints) -> None:
     """In a text wrapped to a fixed width, only an empty or indented line ends a paragraph."""
-    breaks = np.flatnonzero(text.classes[1:-1] & Char.NEWLINE) + 1
+    breaks = text.find(Char.NEWLINE)[1:-1]
     lone = breaks[((text.classes[breaks - 1] & Char.NEWLINE) == 0)]
     lone = lone[(text.classes[lone + 1] & Char.SPACE) == 0]
     last = lone - 1 - (text.codes[lone - 1] == ord("\r"))
@@ -83,11 +83,11 @@ def sentence_spans(
     firsts, begins = firsts[real], begins[real]
 
     last_ends = words.ends[np.append(firsts, len(opens))[1:] - 1]
-    breaks = np.flatnonzero(text.classes & Char.NEWLINE)
+    breaks = text.find(Char.NEWLINE)
     limits = np.minimum(
         breaks[np.searchsorted(breaks, last_ends)], np.append(begins, len(text.codes))[1:]
     )
-    closers = np.append(0, np.flatnonzero(text.classes & Char.CLOSER))
+    closers = np.append(0, text.find(Char.CLOSER))
     ends = np.maximum(last_ends, closers[np.searchsorted(closers, limits) - 1] + 1)
     return firsts, begins, ends
 
@@ -100,7 +100,7 @@ def endings(text: Characters, ends: Ints) -> Codes:
 
 def _quoted(text: Characters, positions: Ints) -> Bools:
     """Whether each position lies in a quotation that both opens and closes in its paragraph."""
-    marks = np.flatnonzero(text.classes & (Char.QUOTE | Char.NEWLINE))
+    marks = text.find(Char.QUOTE | Char.NEWLINE)
     is_break = (text.classes[marks] & Char.NEWLINE) != 0
     codes = text.codes[marks]
     # Straight and English quotes open or close according to the side that touches a word.
