@@ -3,12 +3,9 @@
 import argparse
 import gzip
 import json
-import os
 import statistics
 import subprocess
 import sys
-import tempfile
-import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,17 +53,24 @@ def race(commands: Mapping[str, Sequence[object]], runs: int) -> dict[str, Cost]
     }
 
 
+# A child's peak memory starts from its parent's, so a bare interpreter starts each command.
+_MEASURE = """
+import os, subprocess, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
+print(time.perf_counter() - start, usage.ru_maxrss)
+sys.exit(bool(status))
+"""
+
+
 def _run(command: Sequence[object]) -> Cost:
-    with tempfile.TemporaryFile() as errors:
-        start = time.perf_counter()
-        process = subprocess.Popen(map(str, command), stdout=subprocess.DEVNULL, stderr=errors)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            errors.seek(0)
-            sys.exit(f"{command} failed:\n{errors.read().decode()}")
-    return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+    result = subprocess.run(
+        [sys.executable, "-c", _MEASURE, *map(str, command)], capture_output=True, text=True
+    )
+    if result.returncode:
+        sys.exit(f"{command} failed:\n{result.stderr}")
+    seconds, peak = map(float, result.stdout.split())
+    return Cost(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -1,5 +1,7 @@
 """Spreading work over cores, and telling the caller how far it has come."""
 
+import atexit
+import gc
 import os
 import signal
 import threading
@@ -96,7 +98,14 @@ class Workers:
 SERIAL = Workers(jobs=1)
 
 
+def collect_garbage_seldom() -> None:
+    """For processes of our own, which keep millions of objects that make no cycles."""
+    gc.set_threshold(100_000, 20, 20)
+    atexit.register(gc.freeze)
+
+
 def _start_worker(parent: int) -> None:
+    collect_garbage_seldom()
     # Ctrl-C reaches the whole process group, and it is the parent that answers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()

@@ -11,7 +11,7 @@ import sys
 
 from svodka.cli.app import app
 from svodka.errors import SvodkaError, UsageError
-from svodka.workers import ONE_BLAS_THREAD
+from svodka.workers import ONE_BLAS_THREAD, collect_garbage_seldom
 
 for _module in pkgutil.iter_modules(__path__):
     importlib.import_module(f"{__name__}.{_module.name}")
@@ -19,9 +19,7 @@ for _module in pkgutil.iter_modules(__path__):
 
 def main() -> None:
     os.environ.update(ONE_BLAS_THREAD | os.environ)
-    # A run keeps millions of objects that make no cycles; going over them, also at exit, is waste.
-    gc.set_threshold(100_000, 20, 20)
-    atexit.register(gc.freeze)
+    collect_garbage_seldom()
     # Being terminated unwinds like Ctrl-C, which removes drafts and stops workers.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # The help has Russian words, which a pipe on a Western Windows could not take.
