@@ -1,7 +1,5 @@
 """The command line: parse, call a verb, show. Importing it loads no numeric library."""
 
-import atexit
-import gc
 import importlib
 import io
 import os

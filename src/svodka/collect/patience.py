@@ -43,7 +43,9 @@ class Patience:
                 raise Failure(OUT_OF_TIME) from error
             raise Failure(f"timed out: no full answer in {self._deadline:g} s") from error
         finally:
-            self._charge(late_from)
+            # The late part counts twice, up to the whole wait: else each of many slow answers
+            # would get its prompt share for nothing.
+            self._charge(max(start, late_from - (monotonic() - late_from)))
 
     async def sleep(self, seconds: float) -> None:
         start = monotonic()
