@@ -111,3 +111,9 @@ def test_columns_by_the_users_names(read):
 def test_unknown_columns_are_listed(read):
     with pytest.raises(svodka.InputError, match=r"'Кто', 'Что'.*--columns"):
         read("a.csv", "Кто;Что\nМэр;Мост\n")
+
+
+def test_a_single_russian_word_in_windows_1251(tmp_path):
+    path = tmp_path / "short.csv"
+    path.write_bytes("id,title\n1,ЗАРЕЧЬЕ\n2,Газ\n".encode("cp1251"))
+    assert [article.title for article in svodka.read(path)] == ["ЗАРЕЧЬЕ", "Газ"]
