@@ -1,11 +1,29 @@
+import os
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import pytest
 from hypothesis import settings
+from loopback import Server
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def no_proxies(monkeypatch):
+    for name in list(os.environ):
+        if name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    # With no such variable at all, Windows and macOS fall back on the system's proxy.
+    monkeypatch.setenv("no_proxy", "*")
+
+
+@pytest.fixture
+def serve():
+    with ExitStack() as servers:
+        yield lambda routes=None, **options: servers.enter_context(Server(routes, **options))
 
 
 @pytest.fixture

@@ -14,6 +14,8 @@ class Report:
     places: dict[str, list[str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     failed_sources: list[tuple[str, str]] = field(default_factory=list)
+    # What `read` counts.
+    unit: str = "article"
 
     def skip(self, reason: str, place: str) -> None:
         self.skipped[reason] += 1
@@ -34,7 +36,7 @@ class Report:
             self.warn(prefix + warning)
 
     def __str__(self) -> str:
-        noun = "article" if self.read == 1 else "articles"
+        noun = self.unit if self.read == 1 else f"{self.unit}s"
         lines = [f"Read {self.read:,} {noun}, skipped {self.skipped.total():,}."]
         for reason, count in self.skipped.most_common():
             lines.append(f"  {reason}: {count:,}")

@@ -1,29 +1,11 @@
 """Polls that can reach nothing but the tests' own loopback servers."""
 
 import json
-import os
-from contextlib import ExitStack
 from datetime import UTC, datetime
 
 import pytest
-from loopback import Server
 
 from svodka.collect import Limits, Source, World, poll
-
-
-@pytest.fixture(autouse=True)
-def no_proxies(monkeypatch):
-    for name in list(os.environ):
-        if name.lower().endswith("_proxy"):
-            monkeypatch.delenv(name)
-    # With no such variable at all, Windows and macOS fall back on the system's proxy.
-    monkeypatch.setenv("no_proxy", "*")
-
-
-@pytest.fixture
-def serve():
-    with ExitStack() as servers:
-        yield lambda routes=None, **options: servers.enter_context(Server(routes, **options))
 
 
 class Collector:

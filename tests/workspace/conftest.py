@@ -1,31 +1,15 @@
 """Workspaces that reach only the tests' own loopback servers. All news here is fictional."""
 
 import os
-from contextlib import ExitStack
 from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
-from loopback import Server
 
 import svodka
 from svodka.collect import World
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-
-
-@pytest.fixture(autouse=True)
-def no_proxies(monkeypatch):
-    for name in list(os.environ):
-        if name.lower().endswith("_proxy"):
-            monkeypatch.delenv(name)
-    monkeypatch.setenv("no_proxy", "*")
-
-
-@pytest.fixture
-def serve():
-    with ExitStack() as servers:
-        yield lambda routes=None: servers.enter_context(Server(routes))
 
 
 class Clock:

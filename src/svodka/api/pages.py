@@ -77,7 +77,7 @@ def extract(
     else:
         found = ((origin, _as_article(row)) for origin, row in _results(pages, reading, function))
         rows = [replace(a.extra["row"], id=a.id) for a in with_unique_ids(found, reading)]
-    reading.report.read = len(rows)
+    reading.report.read, reading.report.unit = len(rows), "page"
     reading.close()
     return Rows(rows, reading.report)
 
