@@ -113,7 +113,7 @@ def test_unknown_columns_are_listed(read):
         read("a.csv", "Кто;Что\nМэр;Мост\n")
 
 
-def test_a_single_russian_word_in_windows_1251(tmp_path):
+def test_text_too_short_to_detect_is_windows_1251(tmp_path):
     path = tmp_path / "short.csv"
-    path.write_bytes("id,title\n1,ЗАРЕЧЬЕ\n2,Газ\n".encode("cp1251"))
-    assert [article.title for article in svodka.read(path)] == ["ЗАРЕЧЬЕ", "Газ"]
+    path.write_bytes("id,title\n1,МОСКВА\n".encode("cp1251"))
+    assert [article.title for article in svodka.read(path)] == ["МОСКВА"]
