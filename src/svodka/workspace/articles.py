@@ -8,7 +8,7 @@ import orjson
 
 from svodka.model import Article
 from svodka.text import chronological
-from svodka.workspace.database import Connection, column, dumps, single
+from svodka.workspace.database import Connection, dumps, single
 from svodka.workspace.errors import NotFound
 
 # For a condition with a list, given as `dumps(values)`.
@@ -81,16 +81,6 @@ def follow(db: Connection, story: int) -> int:
     while later := single(db, "SELECT merged_into FROM stories WHERE number = ?", story):
         story = later
     return story
-
-
-def with_absorbed(db: Connection, story: int) -> list[int]:
-    """The story, and all that lead to it."""
-    return column(
-        db,
-        "WITH RECURSIVE family(number) AS (VALUES (?) UNION SELECT stories.number"
-        " FROM stories JOIN family ON merged_into = family.number) SELECT number FROM family",
-        story,
-    )
 
 
 def new_story(db: Connection) -> int:
