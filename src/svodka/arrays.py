@@ -62,6 +62,12 @@ def run_starts(values: NDArray[np.generic]) -> Ints:
     return np.flatnonzero(changes)
 
 
+def best_in_groups(groups: Ints, scores: Floats | Ints) -> Ints:
+    """The position of each group's highest score, by ascending group; among equals, the first."""
+    ranked = np.lexsort((-scores, groups))
+    return ranked[run_starts(groups[ranked])[:-1]]
+
+
 def first_equal(values: Hashes | Ints) -> Ints:
     """For each value, the position where it first stands."""
     _, firsts, numbers = np.unique(values, return_index=True, return_inverse=True)

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from svodka.arrays import Bools, Floats, Ints, code_points, segment_sums
+from svodka.arrays import Bools, Floats, Ints, best_in_groups, code_points, segment_sums
 from svodka.compose.figures import disputed_figures
-from svodka.compose.groups import Groups, best_in_groups
+from svodka.compose.groups import Groups
 from svodka.compose.prose import Prose
-from svodka.similarity.vectors import count_matrix, term_counts, with_values
+from svodka.similarity.vectors import group_sums, term_counts, with_values
 from svodka.stages.stories.timeline import credible_times
 from svodka.text import Corpus, Form, Lang, Token
 
@@ -59,10 +59,7 @@ def _updates_figures(corpus: Corpus, groups: Groups, is_original: Bools) -> Floa
 def _agreement(counts: csr_array, groups: Groups, voters: Bools) -> Floats:
     """The Dice overlap of each row's terms with those of its story's other voters, on average."""
     present = with_values(counts, np.ones(counts.nnz))
-    members = count_matrix(
-        groups.stories, np.arange(counts.shape[0]), (groups.count, counts.shape[0])
-    )
-    totals = members @ present
+    totals = group_sums(groups.stories, present)
     totals.sort_indices()
     rows, columns = present.nonzero()
     holders = totals[groups.stories[rows], columns] if len(rows) else np.zeros(0)

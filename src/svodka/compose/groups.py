@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svodka.arrays import Bools, Floats, Ints, first_equal, run_starts
+from svodka.arrays import Bools, Floats, Ints, first_equal
 from svodka.model import Article
 from svodka.stages.reprints import find_reprints
 from svodka.stages.stories import find_stories
@@ -66,9 +66,3 @@ def group_articles(corpus: Corpus, granularity: float, workers: Workers) -> Grou
     originals = find_reprints(corpus, workers=workers)
     grouping = find_stories(corpus, reprints=originals, granularity=granularity, workers=workers)
     return Groups(originals, grouping.labels, grouping.confidence, np.zeros(len(corpus), bool))
-
-
-def best_in_groups(groups: Ints, scores: Floats) -> Ints:
-    """The position of each group's highest score, by ascending group; among equals, the first."""
-    ranked = np.lexsort((-scores, groups))
-    return ranked[run_starts(groups[ranked])[:-1]] if len(groups) else ranked

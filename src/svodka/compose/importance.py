@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from svodka.arrays import Bools, Floats, Ints
-from svodka.compose.groups import Groups, best_in_groups
+from svodka.arrays import Bools, Floats, Ints, best_in_groups
+from svodka.compose.groups import Groups
 from svodka.compose.outlets import Outlet
 
 # An outlet that only reprinted the news is no independent witness, though it did choose it.

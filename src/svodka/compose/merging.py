@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from svodka.arrays import Bools, Floats, Ints, hash_ranges, range_sums, ranges
+from svodka.arrays import Bools, Floats, Ints, best_in_groups, hash_ranges, range_sums, ranges
 from svodka.compose.figures import disputed_figures
-from svodka.compose.groups import Groups, best_in_groups
+from svodka.compose.groups import Groups
 from svodka.compose.prose import Prose
 from svodka.similarity.vectors import count_matrix, with_values
 from svodka.text import Corpus, Form, Token

@@ -4,8 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svodka.arrays import Bools, Ints, code_points, hash_strings, range_sums, segment_sums
-from svodka.compose.groups import best_in_groups
+from svodka.arrays import (
+    Bools,
+    Ints,
+    best_in_groups,
+    code_points,
+    hash_strings,
+    range_sums,
+    segment_sums,
+)
 from svodka.query.asides import find_asides
 from svodka.text import Corpus, Form, Lang, Token
 

@@ -12,7 +12,7 @@ from svodka.arrays import Bools, Floats, Ints
 from svodka.compose.material import Material
 from svodka.compose.settings import Order
 from svodka.similarity.neighbours import nearest_neighbours, strongest
-from svodka.similarity.vectors import count_matrix, unit_rows
+from svodka.similarity.vectors import group_sums, unit_rows
 from svodka.stages.ordering import cut_into_themes, key_phrases, thematic_order
 from svodka.stages.ordering.likeness import theme_vectors
 from svodka.workers import Workers
@@ -44,9 +44,8 @@ class Arranger:
 
     @cached_property
     def _vectors(self) -> csr_array:
-        corpus, groups = self.material.corpus, self.material.groups
-        members = count_matrix(groups.stories, np.arange(len(corpus)), (groups.count, len(corpus)))
-        return unit_rows(strongest(members @ theme_vectors(corpus), _TERMS_PER_STORY))
+        sums = group_sums(self.material.groups.stories, theme_vectors(self.material.corpus))
+        return unit_rows(strongest(sums, _TERMS_PER_STORY))
 
     def in_order(self, stories: Ints, order: Order) -> Ints:
         """Stories are numbered by their earliest articles, so ascending numbers follow time."""

@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from svodka.arrays import Ints
-from svodka.compose.groups import best_in_groups
+from svodka.arrays import Ints, best_in_groups
 from svodka.compose.material import Material
 from svodka.stages.rubrics import Filing
 from svodka.stages.rubrics.fragments import best_sentences

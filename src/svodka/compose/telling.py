@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svodka.arrays import Bools, Ints, starts_of
+from svodka.arrays import Bools, Ints, best_in_groups, starts_of
 from svodka.compose.annotations import choose_annotations, with_fragment
 from svodka.compose.best import best_articles
-from svodka.compose.groups import best_in_groups
 from svodka.compose.material import Material
 from svodka.compose.merging import merge_texts, with_anchors
 from svodka.compose.notices import Notices

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from svodka.arrays import Floats, Ints, owners, starts_of
 from svodka.model import Article, Digest, Story
-from svodka.similarity.vectors import count_matrix, unit_rows
+from svodka.similarity.vectors import group_sums, unit_rows
 from svodka.stages.ordering import cut_into_themes, key_phrases, thematic_order
 from svodka.stages.ordering.likeness import theme_vectors
 from svodka.stages.ordering.plane import Points, pack, scatter
@@ -79,7 +79,7 @@ def lay_out_map(digest: Digest) -> MapLayout:
     sizes += 1
     # The water between the islands holds their titles.
     water = 0.055 * math.hypot(*sizes)
-    sums = unit_rows(_sums(owners(starts), vectors))
+    sums = unit_rows(group_sums(owners(starts), vectors))
     centres = pack(sizes + water, (sums @ sums.T).toarray(), _STRETCH)
     scale, origin, height = _frame(centres, sizes + water)
 
@@ -151,15 +151,10 @@ def _matrices(vectors: csr_array, by_time: Ints) -> tuple[Floats, Floats]:
     pairs = np.maximum(np.outer(sizes, sizes) - np.diag(sizes), 1)
     matrices = []
     for ordered in (vectors[by_time], vectors):
-        sums = _sums(cells, ordered)
+        sums = group_sums(cells, ordered)
         own = np.bincount(cells, (ordered * ordered).sum(axis=1))
         matrices.append(((sums @ sums.T).toarray() - np.diag(own)) / pairs)
     low, high = np.quantile(matrices[1], [0.3, 0.99])
     shades = np.clip((np.array(matrices) - low) / (high - low + 1e-6), 0, 1) ** 0.8
     before, after = np.maximum(shades, np.diag(sizes == 1))
     return before, after
-
-
-def _sums(groups: Ints, vectors: csr_array) -> csr_array:
-    rows = np.arange(len(groups))
-    return count_matrix(groups, rows, (groups[-1] + 1, len(groups))) @ vectors

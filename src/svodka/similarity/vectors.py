@@ -19,6 +19,12 @@ def count_matrix(
     return by_column.T.tocsr()
 
 
+def group_sums(groups: Ints, matrix: csr_array) -> csr_array:
+    """The sum of each group's rows; `groups` numbers each row's group, from 0."""
+    shape = int(groups.max(initial=-1)) + 1, len(groups)
+    return count_matrix(groups, np.arange(len(groups)), shape) @ matrix
+
+
 def term_counts(
     corpus: Corpus, tokens: Bools | None = None, weights: Floats | None = None
 ) -> csr_array:

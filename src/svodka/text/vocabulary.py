@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from svodka.arrays import Bools, Hashes, Ints, hash_strings, starts_of
 from svodka.text import english, russian
 from svodka.text.flags import Form
-from svodka.text.wordlists import word_list
+from svodka.text.wordlists import word_list, word_pairs
 from svodka.workers import Workers
 
 # Fewer forms are looked up sooner than worker processes start.
@@ -72,7 +72,7 @@ def build_vocabulary(spellings: list[str], plain: Bools, workers: Workers) -> Vo
     reading_starts = starts_of([len(entry[1]) for entry in entries])
     likeliest = readings[reading_starts[:-1]]
 
-    numerals = dict(pair.split("=") for pair in word_list("numerals"))
+    numerals = word_pairs("numerals")
     for flag, listed in (
         (Form.STOP, word_list("stop_words")),
         (Form.CALENDAR, word_list("calendar")),
@@ -80,7 +80,7 @@ def build_vocabulary(spellings: list[str], plain: Bools, workers: Workers) -> Vo
     ):
         flags[np.isin(lemma_hashes, hash_strings(list(listed)))[likeliest] & ~plain] |= flag
 
-    same = numerals | dict(pair.split("=") for pair in word_list("synonyms"))
+    same = numerals | word_pairs("synonyms")
     term_stems = stems([same.get(lemma, lemma) for lemma in lemmas])
     term_hashes, terms = np.unique(hash_strings(term_stems)[likeliest], return_inverse=True)
     return Vocabulary(

@@ -12,6 +12,11 @@ def word_list(name: str) -> frozenset[str]:
     return frozenset(word for line in text.splitlines() for word in line.partition("#")[0].split())
 
 
+def word_pairs(name: str) -> dict[str, str]:
+    """A list whose entries are `word=meaning`."""
+    return dict(pair.split("=") for pair in word_list(name))
+
+
 @cache
 def word_hashes(name: str) -> Hashes:
     return hash_strings(list(word_list(name)))

@@ -8,6 +8,7 @@ import socket
 from dataclasses import dataclass, field
 
 from svodka.errors import UsageError
+from svodka.hosts import is_loopback
 
 PASSWORD_VARIABLE = "SVODKA_PASSWORD"
 SHORTEST_PASSWORD = 8
@@ -25,7 +26,7 @@ class Access:
     password: str = field(default="", repr=False)
 
     def __post_init__(self) -> None:
-        public = [name for name in (self.host, *self.names) if not _is_loopback(name)]
+        public = [name for name in (self.host, *self.names) if not is_loopback(name)]
         if public and len(self.password) < SHORTEST_PASSWORD:
             raise UsageError(
                 f"other machines could reach the editor at {public[0] or 'every address'}: set "
@@ -43,7 +44,7 @@ class Access:
         if not match:
             return False
         name = match[1] or match[2]
-        if _is_loopback(name) or name in (own.lower() for own in (self.host, *self.names)):
+        if is_loopback(name) or name in (own.lower() for own in (self.host, *self.names)):
             return True
         is_this_machine = _address(name) is not None or name == socket.gethostname().lower()
         return self.listens_everywhere and is_this_machine
@@ -63,11 +64,6 @@ def is_foreign_origin(origin: str | None, fetch_site: str | None, host: str) -> 
     if origin is not None:
         return origin.lower() not in (f"http://{host.lower()}", f"https://{host.lower()}")
     return fetch_site not in (None, "same-origin", "none")
-
-
-def _is_loopback(name: str) -> bool:
-    address = _address(name)
-    return address.is_loopback if address else name.lower() == "localhost"
 
 
 def _address(name: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:

@@ -1,6 +1,5 @@
 """The [mail] settings, and the SMTP connection that they describe."""
 
-import ipaddress
 import os
 import smtplib
 import ssl
@@ -13,6 +12,7 @@ from email.policy import SMTP as POLICY
 from typing import Any
 
 from svodka.errors import OutputError, UsageError
+from svodka.hosts import is_loopback
 from svodka.readers.toml_tables import is_list_of, known_keys
 from svodka.render import MEDIA_TYPES
 
@@ -79,7 +79,7 @@ def read_mailing(table: Mapping[str, Any], place: str) -> Mailing:
         raise UsageError(f"{place}: security is one of {', '.join(_PORTS)}, not {security!r}")
     if port is not None and not (type(port) is int and 0 < port < 2**16):
         raise UsageError(f"{place}: port is a number without quotes, as in 587")
-    if user and security == "none" and not _is_loopback(str(host)):
+    if user and security == "none" and not is_loopback(str(host)):
         raise UsageError(f'{place}: security = "none" would send the password in clear')
     if user and not os.environ.get(PASSWORD_VARIABLE):
         raise UsageError(f"{place}: put the password of {user} in the variable {PASSWORD_VARIABLE}")
@@ -129,9 +129,3 @@ def _addresses(value: Any, place: str) -> tuple[Address, ...]:
         ):
             raise UsageError(f"{place}: {text!r} is not a mail address")
     return tuple(found.values())
-
-
-def _is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        return ipaddress.ip_address(host).is_loopback
-    return host.lower() == "localhost"

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from svodka.arrays import Bools, Ints, first_equal
-from svodka.compose.groups import best_in_groups
+from svodka.arrays import Bools, Ints, best_in_groups, first_equal
 from svodka.stages.stories import NEW, Grouping, Joined, join_window
 
 # The confidence that it takes to join a stored story; and to merge two, or leave one for another.

@@ -1,10 +1,9 @@
 """How well each phrase tells what a group of articles is about."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from svodka.arrays import Bools, Floats, Ints, owners, ranges, starts_of
-from svodka.similarity.vectors import count_matrix, tfidf_vectors
+from svodka.similarity.vectors import count_matrix, group_sums, tfidf_vectors
 from svodka.stages.ordering.candidates import find_mentions, listed, opening_tokens
 from svodka.stages.ordering.wording import word_phrase
 from svodka.text import Corpus, Form
@@ -74,7 +73,7 @@ class PhraseUses:
             np.log(2 + 2 * len(corpus) / (frequencies + 1)),
         )
         sizes = np.bincount(self.group_of)
-        sums = csr_array(count_matrix(self.group_of, np.arange(size), (len(sizes), size)) @ vectors)
+        sums = group_sums(self.group_of, vectors)
         sums.sort_indices()
 
         words, uses = ranges(self.begins, self.ends), owners(starts_of(self.ends - self.begins))

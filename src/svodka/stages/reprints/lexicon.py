@@ -14,7 +14,7 @@ from svodka.arrays import Bools, Hashes, Ints, hash_strings
 from svodka.similarity.sets import Fingerprints
 from svodka.text import Corpus, Form, Lang, Token, english, russian
 from svodka.text.vocabulary import stems
-from svodka.text.wordlists import word_hashes, word_list
+from svodka.text.wordlists import word_hashes, word_list, word_pairs
 
 _DICTIONARIES: dict[int, Callable[[str], tuple[tuple[str, ...], int]]] = {
     Lang.RUSSIAN: russian.look_up,
@@ -39,7 +39,7 @@ class Lexicon:
     def of(cls, corpus: Corpus, tokens: Ints) -> Self:
         vocabulary = corpus.vocabulary
         used = np.flatnonzero(np.bincount(corpus.forms[tokens]))
-        numerals = dict(pair.split("=") for pair in word_list("numerals"))
+        numerals = word_pairs("numerals")
         forms = [vocabulary.forms[form] for form in used.tolist()]
         forms = [numerals.get(form, form) for form in forms]
         hashes = np.zeros(len(vocabulary.forms), np.uint64)

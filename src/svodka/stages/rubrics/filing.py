@@ -12,7 +12,7 @@ from svodka.model import Article
 from svodka.query import Matcher
 from svodka.query.asides import find_asides
 from svodka.query.index import NOWHERE
-from svodka.similarity.vectors import count_matrix
+from svodka.similarity.vectors import count_matrix, group_sums
 from svodka.stages.rubrics.by_example import classify_by_example
 from svodka.stages.rubrics.fragments import Fragment, best_sentences, telling_tokens
 from svodka.stages.rubrics.general import classify_generally
@@ -45,10 +45,8 @@ class Filing:
 
         `groups` numbers each article's group, from 0.
         """
-        count = int(groups.max(initial=-1)) + 1
-        members = count_matrix(groups, np.arange(len(groups)), (count, len(groups)))
-        ranked = self.ranked(members @ self.scores)
-        best, filed = np.full(count, -1), np.diff(ranked.indptr) > 0
+        ranked = self.ranked(group_sums(groups, self.scores))
+        best, filed = np.full(ranked.shape[0], -1), np.diff(ranked.indptr) > 0
         best[filed] = ranked.indices[ranked.indptr[:-1][filed]]
         return best
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svodka.arrays import Ints, run_starts
+from svodka.arrays import Ints, best_in_groups
 
 NEW = -1
 
@@ -30,8 +30,7 @@ def join_window(known: Ints, labels: Ints, fresh: Ints) -> Joined:
     # A story goes on in the group that has the most of its articles; among equals, the earliest.
     keys, counts = np.unique(story_of * size + labels[old], return_counts=True)
     owners, groups = np.divmod(keys, max(size, 1))
-    order = np.lexsort((-counts, owners))
-    heirs = groups[order[run_starts(owners[order])[:-1]]]
+    heirs = groups[best_in_groups(owners, counts)]
 
     numbers = np.array(fresh, np.int64)
     continued, oldest = np.unique(heirs, return_index=True)

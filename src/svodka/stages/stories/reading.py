@@ -19,7 +19,7 @@ from svodka.arrays import (
     starts_of,
 )
 from svodka.text import Corpus, Form, Vocabulary
-from svodka.text.wordlists import word_list
+from svodka.text.wordlists import word_pairs
 
 # Lengths are in content words. News says what happened first; the rest is not read.
 LONGEST_TEXT = 300
@@ -80,7 +80,7 @@ def _root_hashes(vocabulary: Vocabulary, forms: Ints) -> Hashes:
     roots = hash_ranges(letters, begins, np.minimum(ends, begins + _ROOT_LETTERS))
     russian = (letters[begins] >= ord("а")) & (letters[begins] <= ord("я"))
 
-    words, meanings = zip(*(pair.split("=") for pair in word_list("story_synonyms")), strict=True)
+    words, meanings = zip(*word_pairs("story_synonyms").items(), strict=True)
     _, at, listed = np.intersect1d(
         vocabulary.lemma_hashes[used], hash_strings(words), assume_unique=True, return_indices=True
     )
