@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import Path
 
 PLACES_KEPT = 5
 
@@ -16,6 +17,8 @@ class Report:
     failed_sources: list[tuple[str, str]] = field(default_factory=list)
     # What `read` counts.
     unit: str = "article"
+    # The files and folders that were given, which no result may be written over.
+    paths: list[Path] = field(default_factory=list, compare=False, repr=False)
 
     def skip(self, reason: str, place: str) -> None:
         self.skipped[reason] += 1
@@ -28,7 +31,8 @@ class Report:
             self.warnings.append(message)
 
     def add(self, part: "Report", prefix: str = "") -> None:
-        """Take over the skipped rows and the warnings of a part of the run."""
+        """Take over the skipped rows, the warnings and the paths of a part of the run."""
+        self.paths += part.paths
         self.skipped += part.skipped
         for reason, places in part.places.items():
             self.places[reason] = (self.places.get(reason, []) + places)[:PLACES_KEPT]

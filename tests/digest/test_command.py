@@ -90,3 +90,34 @@ def test_an_open_file_is_not_taken_for_a_list_of_texts():
 def test_help_survives_an_output_without_cyrillic(cli, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
     assert "--columns" in cli("read", "--help").stdout
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        svodka.read,
+        svodka.stories,
+        lambda name: svodka.reprints(svodka.read(name))[:1],
+        lambda name: svodka.classify("Мост открыт.", examples=name),
+        lambda name: svodka.evaluate(
+            "stories", [{"id": "x", "text": "Мост."}, {"id": "y", "text": "Сад."}], pairs=name
+        ),
+    ],
+)
+def test_rows_are_not_written_over_what_their_run_read(run, tmp_path, monkeypatch):
+    table = "text,rubric,a,b,same\nМост открыт.,Город,x,y,no\nМатч сыгран.,Спорт,y,x,no\n"
+    path = tmp_path / "a.csv"
+    path.write_text(table, "utf-8")
+    monkeypatch.chdir(tmp_path)
+    rows = run("a.csv")
+    monkeypatch.chdir(tmp_path.parent)
+    with pytest.raises(svodka.UsageError, match="also an input"):
+        rows.write(path)
+    assert path.read_text("utf-8") == table
+
+
+def test_a_finished_digest_is_not_written_over_its_input(tmp_path):
+    path = tmp_path / "a.md"
+    path.write_text("Мост открыт.", "utf-8")
+    with pytest.raises(svodka.UsageError, match="also an input"):
+        svodka.digest(path).write(path)

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
-from svodka.files import check_writable
+from svodka.files import check_not_input, check_writable
 from svodka.model import Digest
 from svodka.render import check_digest_format, render_digest, write_digest
 from svodka.report import Report
@@ -31,6 +31,7 @@ class Document(Digest):
         self, path: str | PathLike[str], *, template: str | PathLike[str] | None = None
     ) -> None:
         """Write the format that the suffix names; `template` is a DOCX to take styles from."""
+        check_not_input([Path(path)], self.report.paths)
         styles = Path(template) if template else None
         write_digest(self, Path(path), template=styles, report=self.report)
 

@@ -12,7 +12,7 @@ from svodka.api.digest_settings import DigestOptions
 from svodka.api.documents import Document
 from svodka.api.options import Inputs, workers_for
 from svodka.errors import UsageError
-from svodka.files import atomic, check_writable
+from svodka.files import atomic, check_not_input, check_writable
 from svodka.model import Digest
 from svodka.render.map_layout import MapLayout, lay_out_map
 from svodka.render.map_page import render_map_html, render_map_svg
@@ -32,6 +32,7 @@ class ThemeMap:
     def write(self, path: File) -> None:
         """Write an .html or .svg file."""
         render = _renderer(Path(path))
+        check_not_input([Path(path)], self.report.paths)
         with atomic(Path(path)) as draft:
             draft.write_bytes(render(self.digest, self.layout))
 

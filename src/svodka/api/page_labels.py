@@ -15,7 +15,7 @@ from svodka.api.pages import ModelFile, each_page, load_page_model
 from svodka.api.reading import read, reading_for
 from svodka.api.rows import Rows
 from svodka.errors import InputError, UsageError
-from svodka.files import atomic, check_writable
+from svodka.files import atomic, check_not_input, check_writable
 from svodka.model import Article
 from svodka.pages import shipped_model
 from svodka.pages.fitting import LabelledPage, fit_model, fit_without_each_fold, fold_of
@@ -95,6 +95,7 @@ def train_pages(
     check_writable(Path(output))
     reading = reading_for(options)
     pages = _labelled_pages(inputs, labels, reading)
+    check_not_input([Path(output)], reading.report.paths)
     if len({page.is_article for page in pages}) < 2:
         raise InputError("training needs both articles and navigation pages")
     reading.workers.tell("Training", 0, 1)
@@ -160,6 +161,7 @@ def _read_labels(labels: Inputs, reading: Reading) -> dict[str, Article]:
         rows = read(labels, columns={**reading.columns, "title": "kind"}, timezone=reading.zone)
     except InputError as error:
         raise InputError(f"{error} (a table of labels has the columns id and kind)") from error
+    reading.report.paths += rows.report.paths
     for row in rows:
         if row.title.strip().casefold() not in _KINDS:
             raise InputError(

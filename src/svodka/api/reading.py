@@ -65,6 +65,8 @@ def stream_articles(inputs: Inputs, reading: Reading) -> Iterator[Found]:
             sources, zone=reading.zone, report=reading.report, workers=reading.workers
         )
 
+    if isinstance(inputs, Rows):
+        reading.report.paths += inputs.report.paths
     return stream(inputs, reading, fetch)
 
 

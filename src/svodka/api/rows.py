@@ -10,6 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Generic, TypeVar, overload
 
+from svodka.files import check_not_input
 from svodka.model import Article
 from svodka.report import Report
 from svodka.workers import Workers
@@ -101,6 +102,7 @@ class Rows(Sequence[Row], Generic[Row]):
         """Write a .jsonl, .csv, .xlsx or .parquet file."""
         from svodka.render.tables import write_table
 
+        check_not_input([Path(path)], self.report.paths)
         write_table(self.records(), Path(path), self.report)
 
     def to_pandas(self) -> Any:

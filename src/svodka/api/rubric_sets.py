@@ -81,6 +81,7 @@ def _with_examples(
     rubric_set: RubricSet, examples: Inputs, options: Options, report: Report
 ) -> RubricSet:
     given = read(examples, **options)
+    report.paths += given.report.paths
     articles = [given[position] for position in chronological(given.rows)]
     labelled = [(article, name) for article in articles for name in labels_of(article)]
     if not labelled:

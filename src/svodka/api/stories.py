@@ -15,7 +15,7 @@ from svodka.api.sharded import Folder, Site, Spooled, read_or_spool
 from svodka.api.story_labels import labelled_pairs, story_labels
 from svodka.arrays import Ints
 from svodka.errors import InputError, UsageError
-from svodka.files import check_writable
+from svodka.files import check_not_input, check_writable
 from svodka.model import Article
 from svodka.stages.reprints import find_reprints
 from svodka.stages.stories import (
@@ -149,6 +149,7 @@ def train_stories(
     else:
         listed = labelled_pairs(pairs, given.articles, given.report)
         truth = Truth.from_pairs(listed.a, listed.b, listed.same, len(given.articles))
+    check_not_input([Path(output)], given.report.paths)
     reprints = find_reprints(given.corpus, workers=given.workers)
     model, same = adapt_model(given.corpus, reprints, truth, given.workers)
     model.save(Path(output))

@@ -58,6 +58,7 @@ def labelled_pairs(pairs: Inputs, articles: Sequence[Article], report: Report) -
         rows = read(pairs, columns={"title": "a", "text": "b"}, strict=True)
     except InputError as error:
         raise InputError(f"{error} (a table of pairs has the columns a, b and same)") from error
+    report.paths += rows.report.paths
     positions = {article.id: position for position, article in enumerate(articles)}
     known, unknown = [], []
     for number, row in enumerate(rows, 1):

@@ -23,6 +23,7 @@ def walk(path: Path | str, reading: Reading) -> Iterator[Source]:
     path = Path(path)
     if not os.path.exists(path):  # noqa: PTH110 (Path's raises for a long name)
         raise InputError(f"{well_formed(str(path))}: no such file or folder")
+    reading.report.paths.append(path.absolute())
     for file in _files_under(path, reading) if path.is_dir() else [path]:
         name, named = well_formed(str(file)), file is path
         if file.name.startswith("~$") or (not named and CLUTTER.match(file.name)):
