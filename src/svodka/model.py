@@ -44,6 +44,8 @@ class Coverage:
     headline: str
     reprints: tuple[Article, ...] = ()
     confidence: float = 1.0
+    # The legal notices that must stand wherever the headline does.
+    notices: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

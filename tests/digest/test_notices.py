@@ -1,7 +1,9 @@
 """Legal notices. All people, organisations and news here are fictional."""
 
+import re
+
 import pytest
-from digest.news import said, story_of
+from digest.news import example_rows, said, story_of
 
 import svodka
 
@@ -96,3 +98,43 @@ def test_a_surname_that_is_also_a_word_is_marked_in_any_case(marked, bare):
 def test_a_long_register_of_starred_names_is_read():
     entry = "Выступил Игнат Вымыслов*, историк.\n* Признан иноагентом.\n"
     assert annotation("Лекции", entry * 2000).count("иноагентом") == 1
+
+
+MARKED = {
+    "title": "Игнат Вымыслов прочёл лекцию в городском театре",
+    "text": f"Выступил Игнат Вымыслов (признан иноагентом). {LEAD}",
+}
+
+
+def marked_headlines(digest, path):
+    """For each place where the headline stands, whether its notice comes before the next story."""
+    digest.write(path)
+    after = path.read_text("utf-8").split(MARKED["title"])[1:]
+    return ["признан иноагентом" in re.split(r"\n#|\n\d\. ", text)[0] for text in after]
+
+
+@pytest.mark.parametrize("detail", ["headlines", "brief", "full"])
+def test_a_headline_has_its_notice_in_its_section_and_among_the_top_stories(detail, tmp_path):
+    outlets = [{"name": "Вестник Заречья", "weight": 50}]
+    news = [*example_rows(), MARKED | {"source": "Вестник Заречья"}]
+    digest = svodka.digest(news, detail=detail, outlets=outlets)
+    assert marked_headlines(digest, tmp_path / "digest.md") == [True, True]
+
+
+def test_an_edition_keeps_the_notice_under_an_annotation_of_ones_own(tmp_path):
+    workspace = svodka.Workspace.init(tmp_path / "press")
+    workspace.add(MARKED)
+    workspace.annotate(workspace.draft().stories[0].id, "Зал был полон.")
+    workspace.publish()
+    (story,) = workspace.edition(1).stories
+    assert said(story.annotation) == "Зал был полон. * Игнат Вымыслов — признан иноагентом."
+    assert story.coverage[0].notices == ("* Игнат Вымыслов — признан иноагентом.",)
+
+
+@pytest.mark.parametrize("suffix", [".html", ".md"])
+def test_a_notice_among_the_top_stories_stays_text(suffix, tmp_path):
+    marked = MARKED | {"text": f"Выступил Игнат Вымыслов (иноагент, стаж < 2 лет). {LEAD}"}
+    outlets = [{"name": "Вестник Заречья", "weight": 50}]
+    news = [*example_rows(), marked | {"source": "Вестник Заречья"}]
+    svodka.digest(news, path := tmp_path / f"digest{suffix}", detail="headlines", outlets=outlets)
+    assert path.read_text("utf-8").count("стаж &lt; 2") == 2

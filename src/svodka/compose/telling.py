@@ -102,8 +102,9 @@ class Teller:
             strict=True,
         ):
             headline = wording.headline(at, sentence)
+            notices = tuple(notice.text for notice in self.notices.owed([sentence]))
             coverage[story].append(
-                Coverage(articles[at], headline, tuple(reprints.get(at, ())), confidence)
+                Coverage(articles[at], headline, tuple(reprints.get(at, ())), confidence, notices)
             )
         return [tuple(entries) for entries in coverage]
 

@@ -66,6 +66,7 @@ def _story(story: Story) -> dict[str, Any]:
             {
                 **_article(entry.article),
                 "headline": entry.headline,
+                "notices": entry.notices,
                 "confidence": round(entry.confidence, 4),
                 "reprints": [_article(reprint) for reprint in entry.reprints],
             }

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from svodka.model import Article, Detail, Passage, Story
+from svodka.model import Article, Coverage, Detail, Passage, Story
 from svodka.render.safety import printable, web_link
 from svodka.render.wording import Wording
 
@@ -47,7 +47,9 @@ def lay_out_story(story: Story, detail: Detail, wording: Wording) -> Item:
     best = story.coverage[0].article
     paragraphs: list[Line] = []
     references: list[Line] = []
-    if detail != "headlines":
+    if detail == "headlines":
+        paragraphs = [[Span(notices)]] if (notices := notices_of(story.coverage[0])) else []
+    else:
         is_full = detail == "full" and bool(story.text)
         if passages := story.text if is_full else story.annotation:
             opening = _without_headline(passages[0], story.title)
@@ -64,6 +66,11 @@ def count_outlets(story: Story, wording: Wording) -> str:
     return (
         wording.count("outlets", story.outlets).replace(" ", "\u00a0") if story.outlets > 1 else ""
     )
+
+
+def notices_of(entry: Coverage) -> str:
+    """For a headline that stands without an annotation, which would carry its legal notices."""
+    return printable(" ".join(entry.notices))
 
 
 def _outlet(article: Article) -> Span | None:
@@ -152,7 +159,8 @@ def _other_articles(story: Story, detail: Detail, wording: Wording) -> Iterator[
         outlet, published = _outlet(entry.article), entry.article.published
         facts = [outlet, published and Span(wording.moment(published))]
         source = _joined([[fact] for fact in facts if fact], ", ")
-        yield _joined([source, [Span(printable(entry.headline))]], " — ")
+        notices = [Span(f" {notices_of(entry)}", aside=True)] if entry.notices else []
+        yield _joined([source, [Span(printable(entry.headline))]], " — ") + notices
     if len(others) > OTHERS_SHOWN:
         yield [Span("…" + wording.say("more", wording.number(len(others) - OTHERS_SHOWN)))]
 

@@ -64,7 +64,7 @@ def _heading(level: int, title: str, anchor: str | None = None) -> str:
 
 def _entry(entry: Entry) -> str:
     title = _line([Span(entry.title, entry.anchor and f"#{entry.anchor}")])
-    return f"{title} — {entry.remark}" if entry.remark else title
+    return f"{title} — {_escaped(entry.remark)}" if entry.remark else title
 
 
 def _chart(chart: Chart) -> str:

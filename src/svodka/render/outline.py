@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from svodka.model import Digest, Section, Story
 from svodka.render.charts import Chart, ranking_chart, timeline_chart
-from svodka.render.items import DOT, Item, count_outlets, lay_out_story
+from svodka.render.items import DOT, Item, count_outlets, lay_out_story, notices_of
 from svodka.render.safety import printable
 from svodka.render.wording import Wording
 
@@ -141,7 +141,8 @@ def _part(
 
 
 def _top_entry(story: Story, anchors: dict[str, str], wording: Wording) -> Entry:
-    return Entry(printable(story.title), count_outlets(story, wording), anchors.get(story.id))
+    remark = DOT.join(filter(None, (count_outlets(story, wording), notices_of(story.coverage[0]))))
+    return Entry(printable(story.title), remark, anchors.get(story.id))
 
 
 def _counts(digest: Digest, wording: Wording) -> str:

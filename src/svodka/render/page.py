@@ -76,7 +76,7 @@ def _page(outline: Outline) -> Iterator[str]:
 
 def _entry(entry: Entry) -> str:
     title = _link(escape(entry.title), entry.anchor and f"#{entry.anchor}")
-    remark = entry.remark and f" <small>{entry.remark}</small>"
+    remark = entry.remark and f" <small>{escape(entry.remark)}</small>"
     return f'<li class="level{entry.level}">{title}{remark}</li>'
 
 

@@ -112,6 +112,7 @@ def encode_story(story: Story) -> Json:
                 "reprints": [reprint.id for reprint in entry.reprints],
                 "confidence": entry.confidence,
             }
+            | ({"notices": entry.notices} if entry.notices else {})
             for entry in story.coverage
         ],
         "annotation": passages(story.annotation),
@@ -133,6 +134,7 @@ def decode_story(story: Json, articles: Mapping[str, Article]) -> Story:
                 entry["headline"],
                 tuple(articles[id_] for id_ in entry["reprints"]),
                 entry["confidence"],
+                tuple(entry.get("notices", ())),
             )
             for entry in story["coverage"]
         ),

@@ -125,7 +125,10 @@ def reworded(story: Story, values: Mapping[Kind, Any]) -> Story:
     if title := values.get("retitle"):
         story = replace(story, title=title)
     if (text := values.get("annotate")) is not None:
-        story = replace(story, annotation=(Passage(text, story.coverage[0].article),) * bool(text))
+        # The headline's legal notices outlast the annotation that carried them.
+        best = story.coverage[0]
+        parts = [text, *(notice for notice in best.notices if notice not in text)]
+        story = replace(story, annotation=tuple(Passage(p, best.article) for p in parts if p))
     return story
 
 
