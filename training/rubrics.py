@@ -13,10 +13,10 @@ from rubrics_fit import Fitted, fit
 from rubrics_labels import ENGLISH_SETS, RUSSIAN_SETS, Labelled, labelled_articles
 from rubrics_vectors import TermVectors, english_vectors, russian_vectors
 
+from svodka.arrays import short_keys, unit
 from svodka.similarity.vectors import term_counts, tfidf_vectors
 from svodka.stages.rubrics.general import GeneralModel
 from svodka.stages.rubrics.meanings import Meanings
-from svodka.stages.rubrics.terms import short_keys, unit
 from svodka.text import Corpus, analyse
 
 TERMS_WITH_MEANINGS = {"ru": 24_000, "en": 14_000}

@@ -9,6 +9,7 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array, vstack
 
 from svodka import Article
+from svodka.arrays import find_sorted, short_keys
 from svodka.query.asides import find_asides
 from svodka.similarity.vectors import count_matrix, document_frequencies, tfidf_vectors
 from svodka.stages.rubrics.general import (
@@ -18,7 +19,7 @@ from svodka.stages.rubrics.general import (
     rubric_probabilities,
     subjects_and_abroad,
 )
-from svodka.stages.rubrics.terms import look_up, short_keys, subject_counts
+from svodka.stages.rubrics.terms import subject_counts
 from svodka.text import Corpus, analyse
 
 COLUMNS = [*NAMES["en"], "none"]
@@ -93,7 +94,7 @@ def _choose_terms(
 
 
 def _in_table(counts: csr_array, corpus: Corpus, keys: np.ndarray) -> csr_array:
-    rows, known = look_up(keys, corpus.vocabulary.term_hashes)
+    rows, known = find_sorted(keys, short_keys(corpus.vocabulary.term_hashes))
     return counts @ count_matrix(np.flatnonzero(known), rows[known], (len(known), len(keys)))
 
 

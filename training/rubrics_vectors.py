@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
+from svodka.arrays import short_keys, unit
 from svodka.similarity.vectors import count_matrix
-from svodka.stages.rubrics.terms import short_keys, unit
 from svodka.text import Corpus, Form
 from svodka.text.vocabulary import build_vocabulary
 from svodka.workers import SERIAL

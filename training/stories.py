@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from svodka.learning.network import Network, fit_network
+from svodka.learning.partition_scores import UNLABELLED
 from svodka.stages.stories.model import MODEL_FILE, StoryModel
 from svodka.stages.stories.rarity import Rarities
-from svodka.stages.stories.training import UNLABELLED, Lesson, Truth, Window, fit_model
+from svodka.stages.stories.training import Lesson, Truth, Window, fit_model
 from svodka.text import analyse
 from training.stories_sets import load_set, read_articles, whole_stories
 from training.stories_views import views

@@ -13,6 +13,7 @@ Ints = NDArray[np.signedinteger]
 Floats = NDArray[np.floating]
 Bools = NDArray[np.bool_]
 Hashes = NDArray[np.uint64]
+Keys = NDArray[np.uint32]
 
 # Odd, so that its powers can be undone modulo 2**64.
 _BASE = 0x9E3779B97F4A7C15
@@ -72,6 +73,23 @@ def first_equal(values: Hashes | Ints) -> Ints:
     """For each value, the position where it first stands."""
     _, firsts, numbers = np.unique(values, return_index=True, return_inverse=True)
     return firsts[numbers]
+
+
+def find_sorted(table: NDArray[np.integer], values: NDArray[np.integer]) -> tuple[Ints, Bools]:
+    """Each value's place in an ascending table that is not empty, and whether it is there."""
+    places = np.minimum(table.searchsorted(values), len(table) - 1)
+    return places, table[places] == values
+
+
+def unit(vectors: Floats) -> Floats:
+    """Dense rows scaled to length one; a row of zeros stays."""
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return vectors / np.where(lengths > 0, lengths, 1)
+
+
+def short_keys(hashes: Hashes) -> Keys:
+    """Half of a hash tells the few thousand terms of a model apart, in half of the space."""
+    return (hashes >> 32).astype(np.uint32)
 
 
 def mix(values: Hashes | Ints) -> Hashes:

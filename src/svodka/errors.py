@@ -1,6 +1,7 @@
 """The errors that Svodka raises on purpose. Their messages are written for the user."""
 
 import importlib
+from collections.abc import Iterable
 from types import ModuleType
 
 
@@ -18,6 +19,11 @@ class OutputError(SvodkaError):
 
 class UsageError(SvodkaError, ValueError):
     """The call itself is wrong, whatever the input."""
+
+
+def check_choice(option: str, value: object, choices: Iterable[str]) -> None:
+    if value not in (allowed := list(choices)):
+        raise UsageError(f"{option} is one of {', '.join(allowed)}, not {value!r}")
 
 
 def import_extra(module: str, extra: str, purpose: str) -> ModuleType:

@@ -1,34 +1,53 @@
 """Writing files so that a reader sees either the old one or the whole new one."""
 
 import os
+import re
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from svodka.errors import OutputError, UsageError
 
+_NOT_IN_WINDOWS_NAME = re.compile(r'[:*?"<>|\x00-\x1f]')
+
 
 def check_writable(path: Path) -> None:
     """Refuse a hopeless output before the work rather than after it."""
+    if sys.platform == "win32" and (sign := _NOT_IN_WINDOWS_NAME.search(path.name)):
+        raise OutputError(f"cannot write {path}: Windows allows no {sign[0]!r} in a file's name")
     if path.is_dir():
         raise OutputError(f"cannot write {path}: it is a folder")
     if not path.parent.is_dir():
         raise OutputError(f"cannot write {path}: there is no folder {path.parent}")
     if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise OutputError(f"cannot write {path}: permission denied")
+    if path.is_file():
+        # On Windows only an attempt shows that another program holds the file.
+        with _writing(path):
+            path.open("rb+").close()
+
+
+def identity(path: Path) -> Hashable:
+    """The same for all spellings of a file; macOS ignores case and Unicode form, and keeps both."""
+    with suppress(OSError, ValueError):
+        status = path.stat()
+        # Some network drives give every file the number 0.
+        if status.st_ino:
+            return status.st_dev, status.st_ino
+    return path.resolve()
 
 
 def check_not_input(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
     """Refuse to write over a file that the run reads, by its name or as part of a folder."""
     existing = [output for output in outputs if output.is_file()]
-    read = {path.resolve(): path for path in inputs} if existing else {}
+    read = {identity(path): path for path in inputs} if existing else {}
     for output in existing:
-        target = output.resolve()
-        if target in read:
+        if identity(output) in read:
             raise UsageError(f"cannot write {output}: it is also an input; choose another name")
-        for folder in read.keys() & target.parents:
+        for folder in read.keys() & map(identity, output.resolve().parents):
             raise UsageError(
                 f"cannot write {output}: it would first be read, as part of the input folder"
                 f" {read[folder]}; delete it or write elsewhere"
@@ -42,18 +61,25 @@ def atomic(path: Path) -> Iterator[Path]:
     target = path.resolve()
     draft = target.with_name(f".svodka-{secrets.token_hex(6)}{path.suffix}")
     try:
-        yield draft
-        with draft.open("rb+") as file:
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+        with _writing(path):
+            yield draft
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except PermissionError as error:
         raise OutputError(
             f"cannot write {path}: permission denied; if it is open in Word or Excel, close it"
         ) from error
     except OSError as error:
         raise OutputError(f"cannot write {path}: {error.strerror or error}") from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()

@@ -1,7 +1,17 @@
-"""Telling this machine from others by a host's name, for the guards on passwords."""
+"""The names of hosts."""
 
 import ipaddress
+import re
 from contextlib import suppress
+
+# urlsplit is several times slower, and this runs for every article.
+_SITE = re.compile(r"(?:\w+:)?//(?:[^/?#]*@)?(?:www\.)?(\[[^\]]*\]|[^/?#:\s]+)", re.IGNORECASE)
+
+
+def site_of(url: str | None) -> str | None:
+    """A link's host in lower case, without a login, `www.` or a port."""
+    match = _SITE.match(url or "")
+    return match[1].lower() if match else None
 
 
 def is_loopback(host: str) -> bool:

@@ -1,6 +1,6 @@
 """The values that pass between reading, composing and rendering."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
 from typing import Any, Literal
@@ -73,6 +73,15 @@ class Story:
         for entry in self.coverage:
             yield entry.article
             yield from entry.reprints
+
+    @property
+    def size(self) -> int:
+        """The number of `articles`."""
+        return sum(1 + len(entry.reprints) for entry in self.coverage)
+
+
+def count_articles(stories: Iterable[Story]) -> int:
+    return sum(story.size for story in stories)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from loopback import Reply, item, redirect, rss
 
-from svodka.collect import Found, Source, poll
+from svodka.collect import Source, poll
 
 BRIDGE = (
     "В Заречье открыли мост через Светлую. Его строили три года, и он обошёлся в 2 млрд рублей."
@@ -132,11 +132,6 @@ def test_entries_without_links_of_their_own_stay_apart(serve, collector, link):
     bridge = item("Мост", link and link.format(1), summary=BRIDGE)
     school = item("Школа", link and link.format(2), summary=SCHOOL)
     assert versions(serve, collector, *[rss(bridge, school)] * 2) == ["Мост", "Школа"]
-
-
-def test_an_article_from_a_file_is_recognised(serve, collector):
-    (found,) = collector.poll(serve({"/rss": numbered(1)}).url("/rss")).found
-    assert (Found.of(found.article).key, Found.of(found.article).marks) == (found.key, found.marks)
 
 
 def test_an_overflow_is_reported(serve, collector):

@@ -169,8 +169,8 @@ def test_only_the_words_that_made_the_query_true_are_marked_and_titles_score_hig
     ]
     corpus = analyse(articles)
     match = Matcher(corpus, articles).match(parse('"атомная станция" | газ | (уголь нефть)'))
-    marked = [corpus.token_text(*run) for run in match.token_ranges(corpus, 0)]
-    assert marked == ["атомная станция", "газ"]
+    marked = [corpus.token_text(at) for at in match.tokens if corpus.token_articles[at] == 0]
+    assert marked == ["атомная", "станция", "газ"]
     match = Matcher(corpus, articles).match(parse("станция"))
     assert 0.5 < match.scores[0] < match.scores[1] < 1
 

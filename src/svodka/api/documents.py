@@ -40,14 +40,22 @@ class Document(Digest):
         return f"<{self.title}: {sections}>"
 
     def _repr_html_(self) -> str:
-        # A frame keeps the digest's styles out of the notebook's.
-        page = html.escape(render_digest(self, ".html").decode())
-        return f'<iframe srcdoc="{page}" style="width:100%;height:40em;border:0"></iframe>'
+        return framed(render_digest(self, ".html"), 40)
+
+
+def framed(page: bytes, lines: int) -> str:
+    """A frame keeps a page's styles out of the notebook's."""
+    source = html.escape(page.decode())
+    return f'<iframe srcdoc="{source}" style="width:100%;height:{lines}em;border:0"></iframe>'
+
+
+def as_paths(output: File | Sequence[File]) -> list[Path]:
+    return [Path(path) for path in ([output] if isinstance(output, str | PathLike) else output)]
 
 
 def output_paths(output: File | Sequence[File], template: File | None) -> list[Path]:
     """Refuse an output that cannot be written before the work rather than after it."""
-    paths = [Path(path) for path in ([output] if isinstance(output, str | PathLike) else output)]
+    paths = as_paths(output)
     for path in paths:
         check_digest_format(path, Path(template) if template else None)
         check_writable(path)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, Literal
 
 from svodka.api.options import Inputs
-from svodka.errors import UsageError
+from svodka.errors import check_choice
 
 _EVALUATORS = {
     "stories": "story_scores.evaluate_stories",
@@ -29,7 +29,6 @@ def train(what: Literal["stories", "pages"], inputs: Inputs, output: Any, **opti
 
 
 def _function(table: dict[str, str], what: str) -> Callable[..., Any]:
-    if what not in table:
-        raise UsageError(f"the first argument is one of {', '.join(table)}, not {what!r}")
+    check_choice("the first argument", what, table)
     module, name = table[what].split(".")
     return getattr(importlib.import_module(f"svodka.api.{module}"), name)

@@ -1,15 +1,13 @@
 """The verb `map`."""
 
-import html
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
-from svodka.api.composing import File, digest
+from svodka.api.composing import digest
 from svodka.api.digest_settings import DigestOptions
-from svodka.api.documents import Document
+from svodka.api.documents import Document, File, as_paths, framed
 from svodka.api.options import Inputs, workers_for
 from svodka.errors import UsageError
 from svodka.files import atomic, check_not_input, check_writable
@@ -41,15 +39,14 @@ class ThemeMap:
         return f"<Map of {self.digest.title}: {islands}>"
 
     def _repr_html_(self) -> str:
-        page = html.escape(render_map_html(self.digest, self.layout).decode())
-        return f'<iframe srcdoc="{page}" style="width:100%;height:56em;border:0"></iframe>'
+        return framed(render_map_html(self.digest, self.layout), 56)
 
 
 def map(
     inputs: Inputs | Digest, output: File | Sequence[File] = (), **options: Unpack[DigestOptions]
 ) -> ThemeMap:
     """Draw the stories of a digest, or of the one that `digest` makes from the same arguments."""
-    paths = [Path(path) for path in ([output] if isinstance(output, str | PathLike) else output)]
+    paths = as_paths(output)
     for path in paths:
         _renderer(path)
         check_writable(path)

@@ -12,8 +12,9 @@ from svodka.api.own_likeness import likeness_of_matrix, likeness_of_vectors
 from svodka.api.reading import read
 from svodka.api.rows import Rows
 from svodka.arrays import Ints
-from svodka.errors import InputError, UsageError
+from svodka.errors import InputError, UsageError, check_choice
 from svodka.model import Article
+from svodka.readers.columns import carried
 from svodka.readers.values import as_text
 from svodka.report import Report
 from svodka.stages.ordering import scores
@@ -66,7 +67,7 @@ def order(
     `similarity` is a measure's name or your own n × n matrix; `vectors` are your own rows, to be
     compared by cosine. With either array `inputs` may be left out, and the ids are row numbers.
     """
-    _check_choice("method", method, METHODS)
+    check_choice("method", method, METHODS)
     texts = _compare(inputs, similarity, vectors, options)
     found = find_order(texts.likeness, method, workers_for(options))
     articles = [texts.articles[text] for text in found.tolist()]
@@ -85,7 +86,7 @@ def evaluate_order(
     """Score the order of each `method`; "input" is the order given, "shuffle" a random one."""
     methods = [method] if isinstance(method, str) else list(method)
     for name in methods:
-        _check_choice("method", name, METHODS + _BASELINES)
+        check_choice("method", name, METHODS + _BASELINES)
     texts = _compare(inputs, similarity, vectors, options)
     labels = _labels(texts.articles, label, texts.report)
 
@@ -118,7 +119,7 @@ def _compare(inputs: Inputs, similarity: Any, vectors: Any, options: Options) ->
     if vectors is not None and not (named and similarity == "tfidf"):
         raise UsageError("give vectors or similarity, not both")
     if named and vectors is None:
-        _check_choice("similarity", similarity, tuple(SIMILARITIES))
+        check_choice("similarity", similarity, SIMILARITIES)
         if inputs is None:
             raise UsageError("give the texts to order, your own vectors or a similarity matrix")
         given = read_and_analyse(inputs, options)
@@ -142,9 +143,8 @@ def _compare(inputs: Inputs, similarity: Any, vectors: Any, options: Options) ->
 
 def _labels(articles: list[Article], column: str | None, report: Report) -> Ints:
     """A number for each article's label; 0 if it has none."""
-    rows = [{name.strip().casefold(): cell for name, cell in a.extra.items()} for a in articles]
-    for name in [column.strip().casefold()] if column else _LABEL_COLUMNS:
-        labels = [as_text(row.get(name)).casefold() for row in rows]
+    for name in [column] if column else _LABEL_COLUMNS:
+        labels = [as_text(carried(article, name)).casefold() for article in articles]
         if any(labels):
             break
     if column and not any(labels):
@@ -156,8 +156,3 @@ def _labels(articles: list[Article], column: str | None, report: Report) -> Ints
         )
     numbers = {"": 0}
     return np.array([numbers.setdefault(label, len(numbers)) for label in labels], np.int64)
-
-
-def _check_choice(option: str, value: str, choices: Sequence[str]) -> None:
-    if value not in choices:
-        raise UsageError(f"{option} is one of {', '.join(choices)}, not {value!r}")

@@ -5,11 +5,10 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from svodka.arrays import Floats
+from svodka.arrays import Floats, unit
 from svodka.errors import InputError
 from svodka.similarity.vectors import unit_rows
 from svodka.stages.ordering.likeness import Likeness
-from svodka.stages.ordering.walks import unit
 
 
 def likeness_of_vectors(vectors: Any) -> Likeness:

@@ -16,14 +16,15 @@ from svodka.api.reading import read, reading_for
 from svodka.api.rows import Rows
 from svodka.errors import InputError, UsageError
 from svodka.files import atomic, check_not_input, check_writable
+from svodka.hosts import site_of
 from svodka.model import Article
 from svodka.pages import shipped_model
 from svodka.pages.fitting import LabelledPage, fit_model, fit_without_each_fold, fold_of
 from svodka.pages.judging import PageScores, Trial, score_trials
 from svodka.pages.kinds.analysis import FEWEST_OF_A_KIND, analyse_profiles
 from svodka.pages.kinds.model import LANGUAGES, parts_added
-from svodka.pages.page import host_of
 from svodka.pages.parsing.layout import Layout, lay_out
+from svodka.readers.columns import carried
 from svodka.readers.context import Reading
 from svodka.readers.saved_pages import SavedPage
 from svodka.readers.values import as_text
@@ -138,10 +139,9 @@ def _labelled_pages(
         if label is None:
             reading.skip("page without a label", saved.place)
             continue
-        cells = {name.strip().casefold(): as_text(value) for name, value in label.extra.items()}
         address = label.url or saved.url or layout.declared.canonical
-        site = cells.get("domain") or label.source or host_of(address) or saved.id
-        text = f"{cells.get('lead', '')}\n{label.text}" if label.text else ""
+        site = as_text(carried(label, "domain")) or label.source or site_of(address) or saved.id
+        text = f"{as_text(carried(label, 'lead'))}\n{label.text}" if label.text else ""
         pages.append(LabelledPage(layout, _KINDS[label.title.strip().casefold()], site, text))
     if not pages:
         raise InputError(f"no page has a label: {_HOW_TO_LABEL}")

@@ -12,6 +12,7 @@ from typing import Any, Generic, TypeVar, overload
 
 from svodka.files import check_not_input
 from svodka.model import Article
+from svodka.render.values import plain, with_carried
 from svodka.report import Report
 from svodka.workers import Workers
 
@@ -92,10 +93,7 @@ class Rows(Sequence[Row], Generic[Row]):
             if article is not None:
                 for name in ("title", "url", "source", "published"):
                     record.setdefault(name, getattr(article, name))
-                for name, value in article.extra.items():
-                    while name in record:
-                        name = f"input_{name}"
-                    record[name] = value
+                with_carried(record, article.extra)
             yield record
 
     def write(self, path: str | PathLike[str]) -> None:
@@ -112,8 +110,6 @@ class Rows(Sequence[Row], Generic[Row]):
 
     def to_polars(self) -> Any:
         import polars
-
-        from svodka.render.values import plain
 
         records = [plain(record) for record in self.records()]
         return polars.DataFrame(records, infer_schema_length=None, strict=False)

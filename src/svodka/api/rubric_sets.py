@@ -12,6 +12,7 @@ from svodka.api.options import Inputs, Options, workers_for
 from svodka.api.reading import read
 from svodka.errors import InputError, UsageError
 from svodka.model import Article
+from svodka.readers.columns import carried
 from svodka.readers.rubric_file import read_rubric_file, rubrics_from_table
 from svodka.report import Report
 from svodka.stages.rubrics import Examples, Rubric, RubricSet
@@ -53,7 +54,7 @@ def load_rubrics(
 
 def labels_of(article: Article) -> list[str]:
     """The names in an article's `rubric` field, which holds one or a list."""
-    value = next((v for name, v in article.extra.items() if name_key(name) in _LABEL_COLUMNS), None)
+    value = next((v for name in _LABEL_COLUMNS if (v := carried(article, name)) is not None), None)
     values = value if isinstance(value, list | tuple) else [value]
     names = (" ".join(str(value).split()) for value in values if value is not None)
     return [name for name in names if name]

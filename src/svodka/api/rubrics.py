@@ -14,7 +14,7 @@ from svodka.api.rows import Rows
 from svodka.api.rubric_sets import Rubrics, labels_of, load_rubrics
 from svodka.api.sharded import Folder, Site, Spooled, read_or_spool
 from svodka.arrays import Bools, Ints, owners
-from svodka.errors import InputError, UsageError
+from svodka.errors import InputError, check_choice
 from svodka.learning.partition_scores import decision_scores
 from svodka.model import Article, Language
 from svodka.report import Report
@@ -93,8 +93,8 @@ def classify(
 def _own_rubrics(
     rubrics: Rubrics, examples: Inputs, language: Language | None, options: Options, report: Report
 ) -> RubricSet | None:
-    if language is not None and language not in NAMES:
-        raise UsageError(f"language is one of {', '.join(NAMES)}, not {language!r}")
+    if language is not None:
+        check_choice("language", language, NAMES)
     return load_rubrics(rubrics, examples, options, report)
 
 

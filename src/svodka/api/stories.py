@@ -14,7 +14,7 @@ from svodka.api.rows import Rows
 from svodka.api.sharded import Folder, Site, Spooled, read_or_spool
 from svodka.api.story_labels import labelled_pairs, story_labels
 from svodka.arrays import Ints
-from svodka.errors import InputError, UsageError
+from svodka.errors import InputError, UsageError, check_choice
 from svodka.files import check_not_input, check_writable
 from svodka.model import Article
 from svodka.stages.reprints import find_reprints
@@ -168,9 +168,6 @@ def _check_settings(method: str, granularity: float, model: str | PathLike[str] 
         return
     from svodka.stages.stories.two_stage import METHODS
 
-    if method not in METHODS:
-        raise UsageError(
-            f"the method is one of {', '.join((DEFAULT_METHOD, *METHODS))}, not {method!r}"
-        )
+    check_choice("the method", method, (DEFAULT_METHOD, *METHODS))
     if model is not None or granularity != DEFAULT_GRANULARITY:
         raise UsageError(f"the method {method} takes neither a model nor a granularity")

@@ -1,9 +1,8 @@
 """The user's own story labels: a column of the articles, or a file of pairs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
-from typing import Any
 
 import numpy as np
 
@@ -11,11 +10,11 @@ from svodka.api.options import Inputs
 from svodka.api.reading import read
 from svodka.arrays import Bools, Ints
 from svodka.errors import InputError
+from svodka.learning.partition_scores import UNLABELLED
 from svodka.model import Article
+from svodka.readers.columns import carried
 from svodka.readers.values import as_text
 from svodka.report import Report
-
-UNLABELLED = -1
 
 # In order of preference; the second is the column of Skorniakov's published corpus.
 _LABEL_COLUMNS = ("story", "story_url")
@@ -36,7 +35,7 @@ class LabelledPairs:
 def story_labels(articles: Sequence[Article], report: Report) -> Ints:
     """A number for each article's story, or `UNLABELLED`."""
     for column in _LABEL_COLUMNS:
-        names = [_cell(article.extra, column) for article in articles]
+        names = [as_text(carried(article, column)) for article in articles]
         if any(names):
             break
     else:
@@ -62,7 +61,7 @@ def labelled_pairs(pairs: Inputs, articles: Sequence[Article], report: Report) -
     positions = {article.id: position for position, article in enumerate(articles)}
     known, unknown = [], []
     for number, row in enumerate(rows, 1):
-        a, b, answer = row.title.strip(), row.text.strip(), _cell(row.extra, "same")
+        a, b, answer = row.title.strip(), row.text.strip(), as_text(carried(row, "same"))
         if answer.casefold() not in _ANSWERS:
             raise InputError(f"{name}, pair {number}: same is true or false, not {answer!r}")
         if a in positions and b in positions:
@@ -75,8 +74,3 @@ def labelled_pairs(pairs: Inputs, articles: Sequence[Article], report: Report) -
         report.warn(f"{name}: pairs left out: {len(unknown):,}; the first is {unknown[0]}")
     first, second, same = np.array(known).T
     return LabelledPairs(first, second, same.astype(bool))
-
-
-def _cell(row: Mapping[str, Any], column: str) -> str:
-    cells = (as_text(value) for name, value in row.items() if name.strip().casefold() == column)
-    return next(cells, "")

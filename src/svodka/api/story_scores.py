@@ -8,9 +8,9 @@ from svodka.api.analysed import read_and_analyse
 from svodka.api.options import Inputs, Options
 from svodka.api.rows import Rows
 from svodka.api.stories import DEFAULT_METHOD, group
-from svodka.api.story_labels import UNLABELLED, LabelledPairs, labelled_pairs, story_labels
+from svodka.api.story_labels import LabelledPairs, labelled_pairs, story_labels
 from svodka.arrays import Ints
-from svodka.learning.partition_scores import decision_scores, partition_scores
+from svodka.learning.partition_scores import UNLABELLED, decision_scores, partition_scores
 from svodka.stages.stories import DEFAULT_GRANULARITY
 
 

@@ -16,7 +16,7 @@ from svodka.compose import Settings
 from svodka.dates import resolve_zone
 from svodka.errors import UsageError
 from svodka.files import atomic
-from svodka.model import Digest
+from svodka.model import Digest, count_articles
 from svodka.render import render_digest
 from svodka.report import Report
 from svodka.workers import Workers
@@ -29,7 +29,7 @@ from svodka.workspace.editions import edition_number, list_editions, load_editio
 from svodka.workspace.errors import Outdated
 from svodka.workspace.folder import SETTINGS
 from svodka.workspace.layout import Layout
-from svodka.workspace.outline import Outline, size_of
+from svodka.workspace.outline import Outline
 from svodka.workspace.sources import failed_sources
 from svodka.workspace.views import Delivery, Edit, Edition
 
@@ -215,6 +215,6 @@ def _period(settings: Settings | None) -> tuple[float, float]:
 
 
 def _document(digest: Digest, report: Report, edition: int | None = None) -> Document:
-    report.read = sum(map(size_of, digest.stories)) + sum(digest.left_out.values())
+    report.read = count_articles(digest.stories) + sum(digest.left_out.values())
     report.failed_sources = list(digest.failed_sources)
     return replace(Document.of(digest, report), edition=edition)

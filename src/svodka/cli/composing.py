@@ -7,7 +7,15 @@ import click
 
 import svodka
 from svodka.cli.app import app
-from svodka.cli.common import FILE, Command, reading_options, reads_input, show, writes_rows
+from svodka.cli.common import (
+    FILE,
+    period_options,
+    reading_options,
+    reads_input,
+    show,
+    together,
+    writes_rows,
+)
 from svodka.cli.workspace import workspace_option
 from svodka.readers.arguments import as_argument
 
@@ -27,53 +35,46 @@ def _one_of(*choices: str) -> click.Choice[str]:
     return click.Choice(choices, case_sensitive=False)
 
 
-def digest_options(command: Command) -> Command:
-    """Add the options of `svodka.api.digest_settings.Choices`."""
-    options = (
-        click.option("--title", help="The document's title."),
-        click.option(
-            "--rubrics",
-            metavar="FILE|auto",
-            help="A rubrics.toml, or auto for sections named by key phrases."
-            "  [default: eight general rubrics]",
-        ),
-        click.option(
-            "--examples",
-            type=click.Path(path_type=Path),
-            help="Articles with a field named rubric.",
-        ),
-        click.option("--query", help="Keep only the articles that match."),
-        click.option("--since", metavar="WHEN", help="A date, a time, or 24h or 7d before now."),
-        click.option("--until", metavar="WHEN", help="Likewise; a date includes its whole day."),
-        click.option(
-            "--top", metavar="N|all", callback=_top, help="Stories to show.  [default: 150]"
-        ),
-        click.option(
-            "--detail",
-            type=_one_of("headlines", "brief", "full"),
-            help="Under a headline: nothing, an annotation or the merged text.  [default: brief]",
-        ),
-        click.option(
-            "--order",
-            type=_one_of("theme", "importance", "time"),
-            help="Of the stories in a section.  [default: theme]",
-        ),
-        click.option(
-            "--granularity",
-            type=click.FloatRange(0, 1),
-            help="From 0 for single events to 1 for running stories.  [default: 0.5]",
-        ),
-        click.option(
-            "--language",
-            type=_one_of("ru", "en"),
-            help="Of the labels.  [default: that of most articles]",
-        ),
-        click.option("--outlets", type=FILE, help="A TOML file of outlets' aliases and weights."),
-        click.option("--block", metavar="SOURCE", multiple=True, help="Leave a source out."),
-    )
-    for option in reversed(options):
-        command = option(command)
-    return command
+# The options of `svodka.api.digest_settings.Choices`.
+digest_options = together(
+    click.option("--title", help="The document's title."),
+    click.option(
+        "--rubrics",
+        metavar="FILE|auto",
+        help="A rubrics.toml, or auto for sections named by key phrases."
+        "  [default: eight general rubrics]",
+    ),
+    click.option(
+        "--examples",
+        type=click.Path(path_type=Path),
+        help="Articles with a field named rubric.",
+    ),
+    click.option("--query", help="Keep only the articles that match."),
+    period_options,
+    click.option("--top", metavar="N|all", callback=_top, help="Stories to show.  [default: 150]"),
+    click.option(
+        "--detail",
+        type=_one_of("headlines", "brief", "full"),
+        help="Under a headline: nothing, an annotation or the merged text.  [default: brief]",
+    ),
+    click.option(
+        "--order",
+        type=_one_of("theme", "importance", "time"),
+        help="Of the stories in a section.  [default: theme]",
+    ),
+    click.option(
+        "--granularity",
+        type=click.FloatRange(0, 1),
+        help="From 0 for single events to 1 for running stories.  [default: 0.5]",
+    ),
+    click.option(
+        "--language",
+        type=_one_of("ru", "en"),
+        help="Of the labels.  [default: that of most articles]",
+    ),
+    click.option("--outlets", type=FILE, help="A TOML file of outlets' aliases and weights."),
+    click.option("--block", metavar="SOURCE", multiple=True, help="Leave a source out."),
+)
 
 
 @app.command()

@@ -7,22 +7,18 @@ import click
 
 import svodka
 from svodka.cli.app import app, evaluate
-from svodka.cli.common import FILE, Command, reads_input, show, writes_rows
+from svodka.cli.common import FILE, reads_input, show, together, writes_rows
 from svodka.cli.scale import scale_options
 
-
-def _rubric_options(command: Command) -> Command:
-    for option in (
-        click.option(
-            "--language",
-            type=click.Choice(["ru", "en"], case_sensitive=False),
-            help="Of the built-in rubrics' names.  [default: that of most articles]",
-        ),
-        click.option("--examples", metavar="FILE", help="Articles with a field named rubric."),
-        click.option("--rubrics", type=FILE, help="A rubrics.toml with your queries."),
-    ):
-        command = option(command)
-    return command
+_rubric_options = together(
+    click.option("--rubrics", type=FILE, help="A rubrics.toml with your queries."),
+    click.option("--examples", metavar="FILE", help="Articles with a field named rubric."),
+    click.option(
+        "--language",
+        type=click.Choice(["ru", "en"], case_sensitive=False),
+        help="Of the built-in rubrics' names.  [default: that of most articles]",
+    ),
+)
 
 
 @app.command()

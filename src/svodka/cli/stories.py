@@ -7,7 +7,7 @@ import click
 
 import svodka
 from svodka.cli.app import app, train
-from svodka.cli.common import FILE, Command, reads_input, show, writes_rows
+from svodka.cli.common import FILE, reads_input, show, together, writes_rows
 from svodka.cli.scale import scale_options
 
 pairs_option = click.option(
@@ -17,27 +17,23 @@ pairs_option = click.option(
 )
 
 
-def story_options(command: Command) -> Command:
-    """Add the options `method`, `granularity` and `model`."""
-    for option in (
-        click.option("--model", type=FILE, help="A file made by `svodka train stories`."),
-        click.option(
-            "--granularity",
-            type=click.FloatRange(0, 1),
-            default=0.5,
-            show_default=True,
-            help="From 0, the narrowest events, to 1, running stories.",
-        ),
-        click.option(
-            "--method",
-            metavar="NAME",
-            default="default",
-            help="default; or the published two-stage, or its first stage alone: "
-            "shingles, entities, shingles+entities.",
-        ),
-    ):
-        command = option(command)
-    return command
+story_options = together(
+    click.option(
+        "--method",
+        metavar="NAME",
+        default="default",
+        help="default; or the published two-stage, or its first stage alone: "
+        "shingles, entities, shingles+entities.",
+    ),
+    click.option(
+        "--granularity",
+        type=click.FloatRange(0, 1),
+        default=0.5,
+        show_default=True,
+        help="From 0, the narrowest events, to 1, running stories.",
+    ),
+    click.option("--model", type=FILE, help="A file made by `svodka train stories`."),
+)
 
 
 @app.command()

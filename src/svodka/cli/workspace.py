@@ -1,7 +1,5 @@
 """The commands that keep a workspace."""
 
-import sys
-from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +7,14 @@ import click
 
 import svodka
 from svodka.cli.app import app
-from svodka.cli.common import Command, effort_options, reads_input, writes_rows
+from svodka.cli.common import (
+    effort_options,
+    period_options,
+    print_records,
+    put_rows,
+    reads_input,
+    writes_rows,
+)
 from svodka.workspace.folder import SETTINGS, is_workspace
 
 if TYPE_CHECKING:
@@ -26,22 +31,13 @@ workspace_option = click.option(
 )
 
 
-def period_options(command: Command) -> Command:
-    until = click.option("--until", metavar="WHEN", help="Likewise; a date includes its whole day.")
-    since = click.option("--since", metavar="WHEN", help="A date, a time, or 24h or 7d before now.")
-    return since(until(command))
-
-
 def opened(workspace: Path | None) -> "svodka.Workspace":
     return svodka.Workspace(workspace or ".")
 
 
 def list_rows(rows: "Rows[Any]", output: Path | None = None) -> None:
     """Like `show`, for rows that were not read from an input."""
-    if output:
-        rows.write(output)
-    else:
-        _print(rows.records())
+    put_rows(rows, output)
     for warning in rows.report.warnings:
         click.echo(f"Warning: {warning}", err=True)
 
@@ -127,7 +123,7 @@ def export(workspace: Path | None, output: Path | None, **choices: Any) -> None:
     if output:
         report = opened(workspace).export_to(output, **choices)
     else:
-        _print(records_of(opened(workspace).export(**choices), report := Report()))
+        print_records(records_of(opened(workspace).export(**choices), report := Report()))
     click.echo(report, err=True)
 
 
@@ -167,13 +163,6 @@ def send(edition: str | None, again: bool, workspace: Path | None) -> None:
     sent = opened(workspace).send(edition, again=again)
     list_rows(sent)
     click.echo(f"Messages sent: {len(sent):,}", err=True)
-
-
-def _print(records: Iterable[Mapping[str, Any]]) -> None:
-    from svodka.render.tables import write_json_lines
-
-    write_json_lines(records, sys.stdout.buffer)
-    sys.stdout.buffer.flush()
 
 
 def _summarise(update: "Update") -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from svodka.model import Article
-from svodka.readers.entries import Entry, link_key, marks_of
+from svodka.readers.entries import Entry, marks_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,13 +22,6 @@ class Found:
     partial: bool = False
     # Hashes of the keys that its source lists. Those are other articles, however alike.
     beside: frozenset[str] = field(default=frozenset(), repr=False)
-
-    @classmethod
-    def of(cls, article: Article) -> "Found":
-        """For an article from a file, so that a feed does not bring it a second time."""
-        marks = numbered_marks(Entry(article))
-        key = link_key(article.url) if article.url else "#" + short_hash(*sorted(marks))
-        return cls(article, key, marks)
 
     def earlier_key(self, candidates: Iterable[str]) -> str | None:
         """Of the stored keys that equal this one or share a mark with it: the same article's."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from svodka.collect.identity import short_hash
 from svodka.model import Article
-from svodka.readers.entries import Entry, link_key
+from svodka.readers.entries import Entry, link_key, names_a_page
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class Lead:
         article = entry.article
         key = link_key(article.url or "")
         # A link to the home page, or one that other entries share, does not tell which this is.
-        if not (entry.own_link and ("/" in key or "?" in key)):
+        if not (entry.own_link and names_a_page(key)):
             key += "#" + short_hash(
                 article.source, article.title or article.text, article.published
             )

@@ -1,10 +1,10 @@
 """OPML lists of feeds."""
 
-import html
 import re
 
 from svodka.collect.sources import Source
 from svodka.decoding import decode
+from svodka.readers.markup import unescape
 
 # Read by pattern, not as XML: published lists hold bare ampersands, quotes and tags in their
 # attributes, and a recovering parser drops such outlines or cuts their addresses.
@@ -14,8 +14,6 @@ _OUTLINE = re.compile(r"<outline\s", re.IGNORECASE)
 _ATTRIBUTE = re.compile(
     r"""(?<!\S)(xmlUrl|htmlUrl|url|title|text)\s*=\s*(?:"([^"]*)"|'([^']*)')""", re.IGNORECASE
 )
-# Only with the semicolon, since "&copy=1" in an address is no entity.
-_ENTITY = re.compile(r"&#?\w{1,10};")
 _HEAD_BYTES = 2048
 
 
@@ -27,10 +25,7 @@ def parse_opml(data: bytes, via: str | None = None) -> list[Source] | None:
     for outline in _OUTLINE.split(_COMMENT.sub("", decode(data)))[1:]:
         given: dict[str, str] = {}
         for name, double_quoted, single_quoted in _ATTRIBUTE.findall(outline):
-            value = _ENTITY.sub(
-                lambda found: html.unescape(found[0]), double_quoted or single_quoted
-            )
-            given.setdefault(name.lower(), value.strip())
+            given.setdefault(name.lower(), unescape(double_quoted or single_quoted).strip())
         if url := given.get("xmlurl") or given.get("htmlurl") or given.get("url"):
             sources.setdefault(url, Source(url, given.get("title") or given.get("text", ""), via))
     return list(sources.values())

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svodka.arrays import Floats, Ints, ranges
+from svodka.arrays import Floats, Ints
 from svodka.compose.groups import Groups, group_articles
 from svodka.compose.outlets import Outlet, identify_outlets
 from svodka.compose.settings import Settings
@@ -57,7 +57,7 @@ def gather_material(
         match = Matcher(corpus, chosen).match(settings.query)
         found = np.union1d(match.articles, np.flatnonzero(told[kept]))
         left_out["query"] = len(kept) - len(found)
-        tokens = ranges(corpus.article_starts[found], corpus.article_starts[found + 1])
+        tokens, _ = corpus.tokens_of(found)
         matched = np.searchsorted(tokens, match.tokens)
         kept, corpus = kept[found], corpus.take(found)
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, tzinfo
 from typing import Literal, get_args
 
 from svodka.compose.outlets import Outlet
-from svodka.errors import UsageError
+from svodka.errors import UsageError, check_choice
 from svodka.model import Detail, Language
 from svodka.query import Query
 from svodka.stages.rubrics import RubricSet
@@ -36,13 +36,9 @@ class Settings:
     outlets: tuple[Outlet, ...] = ()
 
     def __post_init__(self) -> None:
-        for name, value, allowed in (
-            ("language", self.language or "ru", get_args(Language)),
-            ("order", self.order, get_args(Order)),
-            ("detail", self.detail, get_args(Detail)),
-        ):
-            if value not in allowed:
-                raise UsageError(f"{name} is one of {', '.join(allowed)}, not {value!r}")
+        check_choice("language", self.language or "ru", get_args(Language))
+        check_choice("order", self.order, get_args(Order))
+        check_choice("detail", self.detail, get_args(Detail))
         if self.top is not None and not (isinstance(self.top, int) and self.top > 0):
             raise UsageError(f"top is a number of stories, 1 or more, not {self.top!r}")
         if self.since and self.until and self.since > self.until:

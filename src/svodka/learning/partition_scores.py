@@ -11,6 +11,9 @@ from numpy.typing import ArrayLike
 
 from svodka.arrays import Bools, Ints, ranges
 
+# The label of an item whose group is not known.
+UNLABELLED = -1
+
 
 class Accuracy(NamedTuple):
     precision: float

@@ -70,11 +70,3 @@ def resolve(base: str, address: str) -> str | None:
         return link if link and urlsplit(link).scheme in ("http", "https", "") else None
     except ValueError:
         return None
-
-
-def host_of(url: str | None) -> str | None:
-    try:
-        host = urlsplit(url or "").hostname
-    except ValueError:
-        return None
-    return host.removeprefix("www.") if host else None

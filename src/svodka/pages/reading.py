@@ -2,7 +2,8 @@
 
 from datetime import UTC, datetime, tzinfo
 
-from svodka.errors import UsageError
+from svodka.errors import UsageError, check_choice
+from svodka.hosts import site_of
 from svodka.pages.body.headline import find_headline
 from svodka.pages.body.model import BlockTable
 from svodka.pages.fields.byline import find_authors, find_outlet
@@ -10,7 +11,7 @@ from svodka.pages.fields.notices import find_notice, is_paywalled
 from svodka.pages.fields.published import find_published
 from svodka.pages.kinds.model import METHODS, PAPER_METHODS, Evidence, Method
 from svodka.pages.model import PageModel, shipped_model
-from svodka.pages.page import Page, Teaser, host_of, resolve
+from svodka.pages.page import Page, Teaser, resolve
 from svodka.pages.parsing.layout import lay_out
 from svodka.pages.survey import Survey
 
@@ -42,8 +43,7 @@ def read_page(
 
 
 def check_method(method: str, whole_page: bool) -> None:
-    if method not in METHODS:
-        raise UsageError(f"the method is one of {', '.join(METHODS)}, not {method!r}")
+    check_choice("the method", method, METHODS)
     if whole_page and method not in PAPER_METHODS:
         raise UsageError(f"only the methods {', '.join(PAPER_METHODS)} can profile the whole page")
 
@@ -82,7 +82,7 @@ def describe(
 
 
 def _canonical(declared: str | None, url: str | None, is_article: bool) -> str | None:
-    if not declared or not host_of(declared):
+    if not declared or not site_of(declared):
         return url
     # Some sites give their front page as every article's canonical address.
     if is_article and declared.rstrip("/").count("/") < 3:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from svodka.arrays import Bools, Ints, owners, ranges, starts_of
+from svodka.arrays import Bools, Ints, find_sorted, owners, ranges, starts_of
 from svodka.query.words import Word
 from svodka.text import Corpus, Form, Token
 
@@ -59,8 +59,7 @@ class Index:
         rarest = min(range(len(places)), key=lambda offset: len(places[offset]))
         firsts = places[rarest] - rarest
         for offset, tokens in enumerate(places):
-            wanted = firsts + offset
-            firsts = firsts[tokens.take(np.searchsorted(tokens, wanted), mode="clip") == wanted]
+            firsts = firsts[find_sorted(tokens, firsts + offset)[1]]
         sentences = self._corpus.token_sentences
         firsts = firsts[sentences[firsts] == sentences[firsts + len(words) - 1]]
         return union([ranges(firsts, firsts + len(words))])

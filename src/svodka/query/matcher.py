@@ -33,11 +33,6 @@ class Match:
     # The corpus's tokens that made the query true, in ascending order.
     tokens: Ints
 
-    def token_ranges(self, corpus: Corpus, article: int) -> list[tuple[int, int]]:
-        """The `(first, end)` of each run of an article's matched tokens."""
-        begin, end = np.searchsorted(self.tokens, corpus.article_starts[article : article + 2])
-        return token_runs(corpus, self.tokens[begin:end])
-
 
 def token_runs(corpus: Corpus, tokens: Ints) -> list[tuple[int, int]]:
     """Join ascending tokens into ranges of neighbours that no sign or line break parts."""

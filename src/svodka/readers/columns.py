@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from svodka.errors import UsageError
+from svodka.model import Article
 from svodka.readers.column_names import LAST_RESORTS, NAMES
 from svodka.readers.values import as_text
 
@@ -66,6 +67,12 @@ def find_fields(header: Sequence[Any], chosen: Mapping[str, str]) -> Fields:
     if "published" not in fields and "time" in fields:
         fields["published"] = fields.pop("time")
     return fields
+
+
+def carried(article: Article, name: str) -> Any:
+    """The value in one of the article's other columns, however its name is spelt; else None."""
+    key = name_key(name)
+    return next((value for column, value in article.extra.items() if name_key(column) == key), None)
 
 
 def holds_articles(fields: Fields) -> bool:

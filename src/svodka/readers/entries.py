@@ -72,6 +72,11 @@ def link_key(url: str) -> str:
     return host + unquote(path).rstrip("/") + ("?" + "&".join(kept) if kept else "") + route
 
 
+def names_a_page(key: str) -> bool:
+    """False for the `link_key` of a home page."""
+    return "/" in key or "?" in key
+
+
 def latest_versions(entries: Sequence[Entry]) -> list[Entry]:
     """One entry for each article: the newest, or of equally new ones the last given."""
     return [entries[position] for position in latest_positions(entries)]

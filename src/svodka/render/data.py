@@ -6,8 +6,7 @@ from typing import Any
 
 import orjson
 
-from svodka.model import Article, Digest, Passage, Story
-from svodka.render.outline import count_articles
+from svodka.model import Article, Digest, Passage, Story, count_articles
 from svodka.render.values import plain, to_json
 
 

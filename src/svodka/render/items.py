@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
+from svodka.hosts import site_of
 from svodka.model import Article, Coverage, Detail, Passage, Story
 from svodka.render.safety import printable, web_link
 from svodka.render.wording import Wording
@@ -76,9 +77,7 @@ def notices_of(entry: Coverage) -> str:
 def _outlet(article: Article) -> Span | None:
     """The outlet's name, or failing that its site, linked to the article."""
     link = web_link(article.url)
-    name = printable(article.source or "").strip()
-    if link and not name:
-        name = link.split("/")[2].removeprefix("www.")
+    name = printable(article.source or "").strip() or site_of(link)
     return Span(name, link) if name else None
 
 

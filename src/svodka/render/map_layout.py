@@ -64,7 +64,7 @@ def lay_out_map(digest: Digest) -> MapLayout:
     best = [story.coverage[0].article for story in stories]
     corpus = analyse([_opening(article) for article in best])
     vectors = theme_vectors(corpus)
-    counts = [sum(1 for _ in story.articles) for story in stories]
+    counts = [story.size for story in stories]
     radii = np.minimum(np.sqrt(counts), _LARGEST_RADIUS)
     # A few stories each get room for a headline; between many, the gaps show the themes.
     few = len(stories) <= FEW_STORIES

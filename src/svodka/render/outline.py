@@ -1,10 +1,10 @@
 """What a document shows of a digest, decided once for all formats."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from svodka.model import Digest, Section, Story
+from svodka.model import Digest, Section, Story, count_articles
 from svodka.render.charts import Chart, ranking_chart, timeline_chart
 from svodka.render.items import DOT, Item, count_outlets, lay_out_story, notices_of
 from svodka.render.safety import printable
@@ -107,10 +107,6 @@ def lay_out(digest: Digest) -> Outline:
         subheading_level=deepest + 1,
         headline_level=deepest + 1 + subheadings,
     )
-
-
-def count_articles(stories: Iterable[Story]) -> int:
-    return sum(1 + len(entry.reprints) for story in stories for entry in story.coverage)
 
 
 def _families(sections: Sequence[Section]) -> Iterator[tuple[Section, Sequence[Section]]]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from svodka.model import Article, Digest, Story
 from svodka.render.tables import to_columns
+from svodka.render.values import with_carried
 from svodka.render.wording import Wording
 from svodka.render.workbook import build_workbook
 from svodka.report import Report
@@ -50,8 +51,4 @@ def _record(
         "text": article.text,
     }
     record = {wording.labels["columns"][name]: value for name, value in values.items()}
-    for name, value in article.extra.items():
-        while name in record:
-            name = f"input_{name}"
-        record[name] = value
-    return record
+    return with_carried(record, article.extra)

@@ -2,21 +2,21 @@
 
 import dataclasses
 import math
-import re
 from collections.abc import Mapping
 from datetime import date, datetime, time
 from typing import Any
 
 import orjson
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
+from svodka.readers.values import well_formed
+
 _INT64 = range(-(2**63), 2**63)
 
 
 def plain(value: Any) -> Any:
     """Reduce a value to None, bool, int, float, str, date, datetime, time, list and dict."""
     if isinstance(value, str):
-        return _SURROGATE.sub("\ufffd", str(value))
+        return well_formed(str(value))
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, int):
@@ -50,6 +50,15 @@ def _plain_object(value: Any) -> Any:
         is_time = value.dtype.kind == "M"
         return plain((value.astype("datetime64[us]") if is_time else value).tolist())
     return plain(str(value))
+
+
+def with_carried(results: dict[str, Any], extra: Mapping[str, Any]) -> dict[str, Any]:
+    """Add an input's other columns to a row; one named like a result gets a prefix."""
+    for name, value in extra.items():
+        while name in results or name.strip().casefold() in results:
+            name = f"input_{name}"
+        results[name] = value
+    return results
 
 
 def to_json(value: Any, option: int = 0) -> bytes:

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from svodka.arrays import Ints
+from svodka.arrays import Ints, first_equal
 from svodka.scale.blocks import content_blocks
 from svodka.scale.runner import Arrays
 from svodka.scale.shards import Shard, ShardedRun, Stage
@@ -12,7 +12,6 @@ from svodka.scale.sizes import piece_weight
 from svodka.similarity.shingling import shingles, supershingles
 from svodka.similarity.vectors import count_matrix
 from svodka.stages.reprints import DEFAULT_METHOD, find_reprints
-from svodka.stages.reprints.groups import first_equal
 from svodka.text import Corpus
 
 DISTANT_LABEL = "Comparing distant copies"

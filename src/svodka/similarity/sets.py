@@ -11,6 +11,7 @@ from svodka.arrays import (
     Hashes,
     Ints,
     batches,
+    find_sorted,
     owners,
     ranges,
     run_starts,
@@ -66,8 +67,7 @@ class Fingerprints:
         """Whether each text's set holds the hash beside it."""
         if not len(self.hashes):
             return np.zeros(len(texts), bool)
-        wanted = _keys(texts, hashes)
-        return self._sorted_keys.take(self._sorted_keys.searchsorted(wanted), mode="clip") == wanted
+        return find_sorted(self._sorted_keys, _keys(texts, hashes))[1]
 
     def shared(self, first: Ints, second: Ints) -> Ints:
         """The size of the intersection for each pair of texts."""

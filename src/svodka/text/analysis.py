@@ -1,13 +1,13 @@
 """From articles to a Corpus."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from svodka.arrays import Bools, Hashes, Ints, batches, hash_strings, starts_of
+from svodka.hosts import site_of
 from svodka.model import Article, Language
 from svodka.text.corpus import Corpus
 from svodka.text.flags import Lang
@@ -21,8 +21,6 @@ _BATCH_CHARACTERS = 400_000
 # Masking markup holds the interpreter lock, which from this size on outweighs starting processes.
 _BATCHES_FOR_PROCESSES = 150
 
-_HOST = re.compile(r"\w+://(?:www\.)?([^/?#]+)")
-
 
 def chronological(articles: Sequence[Article]) -> list[int]:
     """Positions from the earliest article to the latest, undated ones last, ties by id."""
@@ -32,10 +30,7 @@ def chronological(articles: Sequence[Article]) -> list[int]:
 
 def source_name(article: Article) -> str:
     """The article's source, or else the host of its link; empty if it has neither."""
-    if article.source:
-        return article.source
-    host = _HOST.match(article.url or "")
-    return host[1].lower() if host else ""
+    return article.source or site_of(article.url) or ""
 
 
 def main_language(corpus: Corpus) -> Language:

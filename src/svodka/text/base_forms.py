@@ -23,7 +23,7 @@ def nominative(name: str) -> str:
             return word
         if reading.tag.POS == "NOUN":
             head = head or reading
-        return _respell((reading.inflect({"nomn"}) or reading).word, word)
+        return respell((reading.inflect({"nomn"}) or reading).word, word)
 
     return _RUSSIAN_WORD.sub(inflect, name)
 
@@ -31,7 +31,7 @@ def nominative(name: str) -> str:
 def nominative_word(word: str) -> str:
     """«Признанного» as «признанный»."""
     reading = analyser().parse(word)[0]
-    return _respell((reading.inflect({"nomn"}) or reading).word, word).lower()
+    return respell((reading.inflect({"nomn"}) or reading).word, word).lower()
 
 
 def _reading(word: str, first_name: Any) -> Any:
@@ -47,5 +47,8 @@ def _reading(word: str, first_name: Any) -> Any:
     )
 
 
-def _respell(base: str, written: str) -> str:
-    return (base if "ё" in written.lower() else base.replace("ё", "е")).capitalize()
+def respell(base: str, written: str) -> str:
+    """The inflected word with the capitals, and the spelling of ё, of the written one."""
+    base = base if "ё" in written.lower() else base.replace("ё", "е")
+    capitals = {at for at, letter in enumerate(written) if letter.isupper()}
+    return "".join(letter.upper() if at in capitals else letter for at, letter in enumerate(base))

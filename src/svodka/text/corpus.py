@@ -129,10 +129,14 @@ class Corpus:
         field = self.sentence_field(self.token_sentences[first])
         return readable(field[self.token_spans[first, 0] : self.token_spans[last, 1]])
 
+    def tokens_of(self, articles: Ints) -> tuple[Ints, Ints]:
+        """The tokens of the given articles end to end, and their `starts`."""
+        begins, ends = self.article_starts[articles], self.article_starts[articles + 1]
+        return ranges(begins, ends), starts_of(ends - begins)
+
     def take(self, articles: Ints) -> Self:
         """The corpus of the given articles, with the same vocabulary."""
-        begins, ends = self.article_starts[articles], self.article_starts[articles + 1]
-        tokens = ranges(begins, ends)
+        tokens, starts = self.tokens_of(articles)
         sentences = ranges(self.article_sentences[articles], self.article_sentences[articles + 1])
         return type(self)(
             self.vocabulary,
@@ -141,7 +145,7 @@ class Corpus:
             self.languages[articles],
             self.times[articles],
             self.sources[articles],
-            starts_of(ends - begins),
+            starts,
             self.title_lengths[articles],
             self.forms[tokens],
             self.flags[tokens],

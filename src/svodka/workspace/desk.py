@@ -8,7 +8,7 @@ from typing import Any, get_args
 import orjson
 
 from svodka.compose import Settings, recount
-from svodka.errors import UsageError
+from svodka.errors import check_choice
 from svodka.model import Digest, Passage, Section, Story
 from svodka.workers import Workers
 from svodka.workspace import edits
@@ -17,15 +17,14 @@ from svodka.workspace.codec import Json, article_ids, decode_frame, decode_story
 from svodka.workspace.database import Connection, column, dumps
 from svodka.workspace.errors import NotFound
 from svodka.workspace.layout import Layout, Shelf
-from svodka.workspace.outline import Outline, size_of
+from svodka.workspace.outline import Outline
 from svodka.workspace.views import Card, Draft, DraftSection, Kind, View
 
 
 def draft_page(
     db: Connection, outline: Outline, section: str | None, view: View, page: slice
 ) -> Draft:
-    if view not in get_args(View):
-        raise UsageError(f"view is one of {', '.join(get_args(View))}, not {view!r}")
+    check_choice("view", view, get_args(View))
     layout = Layout(outline, edits.in_force(db))
     shelves = layout.shelves if section is None else [find_section(layout, section)]
     stories = [story for shelf in shelves for story in layout.stories(shelf, view)]
@@ -115,7 +114,7 @@ def edited_digest(
     digest = decode_frame(outline.frame, tuple(sections), tuple(by_id[id_] for id_ in layout.top))
     if not layout.hidden:
         return digest
-    hidden = sum(size_of(stories[id_]) for id_ in layout.hidden)
+    hidden = sum(stories[id_].size for id_ in layout.hidden)
     # The charts must not show the names of what was hidden.
     digest = recount(digest, settings, workers)
     return replace(digest, left_out={**digest.left_out, "hidden": hidden})

@@ -9,14 +9,14 @@ import numpy as np
 from svodka.arrays import first_equal
 from svodka.compose import Groups, Settings, compose_digest
 from svodka.compose.outlets import identify_outlets
-from svodka.model import Digest, Story
+from svodka.model import Digest, Story, count_articles
 from svodka.stages.rubrics import RubricSet
 from svodka.workers import SERIAL, Workers
 from svodka.workspace import edits
 from svodka.workspace.articles import LISTED, Stored, follow, in_time_order, select
 from svodka.workspace.codec import Json, encode_story
 from svodka.workspace.database import Connection, Database, dumps, recall, single
-from svodka.workspace.outline import Outline, size_of
+from svodka.workspace.outline import Outline
 
 _OUTLETS_NAMED = 5
 _DUE_STORIES = "(SELECT story FROM articles WHERE edition IS NULL)"
@@ -96,7 +96,7 @@ def retell(db: Connection, stories: list[int], settings: Settings) -> None:
     db.execute(f"DELETE {in_draft}", (dumps(old),))
     db.executemany("INSERT INTO draft VALUES (?, ?, ?)", _rows(told, settings))
     outline.replace(list(map(str, old)), [story.id for story in told])
-    gained = sum(map(size_of, told)) - size
+    gained = count_articles(told) - size
     outline.articles += gained
     # Articles leave the draft for a story that has told it all, or come from those left out.
     left_out = outline.frame["left_out"]
@@ -136,7 +136,7 @@ def _card(story: Story, outlets: dict[str, str]) -> Json:
     for passage in story.annotation:
         highlights += [(start + begin, start + end) for begin, end in passage.highlights]
         start += len(passage.text) + 1
-    best, size = story.coverage[0].article, size_of(story)
+    best, size = story.coverage[0].article, story.size
     names = filter(None, dict.fromkeys(outlets[article.id] for article in story.articles))
     return {
         "id": story.id,

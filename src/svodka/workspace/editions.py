@@ -3,13 +3,13 @@
 from collections import defaultdict
 from datetime import datetime, tzinfo
 
-from svodka.model import Digest
+from svodka.model import Digest, count_articles
 from svodka.workspace.articles import LISTED, forget_settled_doubts
 from svodka.workspace.codec import unpack_edition
 from svodka.workspace.database import Connection, dumps, note_change, single
 from svodka.workspace.edits import next_edition
 from svodka.workspace.errors import NotFound
-from svodka.workspace.outline import Outline, size_of
+from svodka.workspace.outline import Outline
 from svodka.workspace.views import Edition
 
 
@@ -20,7 +20,7 @@ def record_edition(
     number, stories = next_edition(db), list(digest.stories)
     db.execute(
         "INSERT INTO editions VALUES (?, ?, ?, ?, ?, ?)",
-        (number, now, digest.title, len(stories), sum(map(size_of, stories)), packed),
+        (number, now, digest.title, len(stories), count_articles(stories), packed),
     )
     held = dumps([article.id for story in stories for article in story.articles])
     db.execute(

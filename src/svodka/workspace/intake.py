@@ -8,7 +8,7 @@ from itertools import count
 from svodka.collect import Found, link_key
 from svodka.collect.identity import numbered_marks, short_hash
 from svodka.model import Article
-from svodka.readers.entries import Entry
+from svodka.readers.entries import Entry, names_a_page
 from svodka.readers.identity import content_id
 from svodka.workers import Workers
 from svodka.workspace.articles import LISTED, select, write_text
@@ -144,7 +144,7 @@ def _identified(articles: Sequence[Article], workers: Workers) -> Iterator[list[
     keys = [
         # A home page, or a link that several rows give, does not name an article.
         link
-        if sharing[link] == 1 and ("/" in link or "?" in link)
+        if sharing[link] == 1 and names_a_page(link)
         else f"#{short_hash(article.id, content_id(article))}"
         for link, article in zip(links, articles, strict=True)
     ]

@@ -11,7 +11,7 @@ from email.headerregistry import Address
 from email.policy import SMTP as POLICY
 from typing import Any
 
-from svodka.errors import OutputError, UsageError
+from svodka.errors import OutputError, UsageError, check_choice
 from svodka.hosts import is_loopback
 from svodka.readers.toml_tables import is_list_of, known_keys
 from svodka.render import MEDIA_TYPES
@@ -75,8 +75,7 @@ def read_mailing(table: Mapping[str, Any], place: str) -> Mailing:
         raise UsageError(f"{place}: sending needs host, from and to")
     port = table.get("port")
     security = str(table.get("security", "tls" if port == _PORTS["tls"] else "starttls")).lower()
-    if security not in _PORTS:
-        raise UsageError(f"{place}: security is one of {', '.join(_PORTS)}, not {security!r}")
+    check_choice(f"{place}: security", security, _PORTS)
     if port is not None and not (type(port) is int and 0 < port < 2**16):
         raise UsageError(f"{place}: port is a number without quotes, as in 587")
     if user and security == "none" and not is_loopback(str(host)):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from svodka.model import Digest, Story
+from svodka.model import Digest
 from svodka.workspace.codec import Json, encode_frame
 from svodka.workspace.database import Connection, recall, remember
 
@@ -32,7 +32,7 @@ class Outline:
             subheading = None
             for story in section.stories:
                 subheading = story.subheading or subheading
-                outline.articles += size_of(story)
+                outline.articles += story.size
                 if story.shown:
                     outline.shown[story.id] = subheading
         return outline
@@ -62,7 +62,3 @@ class Outline:
                     self.shown[story] = self.shown[anchor]
         for story in places.keys() - set(new):
             self.absent[story] = new[0] if new else None
-
-
-def size_of(story: Story) -> int:
-    return sum(1 + len(entry.reprints) for entry in story.coverage)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from svodka.errors import OutputError
 from svodka.model import Article
+from svodka.render.values import with_carried
 from svodka.workers import Workers
 from svodka.workspace import edits
 from svodka.workspace.articles import LISTED, follow, select
@@ -120,10 +121,4 @@ def _delete_stories(db: Connection, stories: list[int]) -> int:
 
 
 def _with(article: Article, **results: object) -> Article:
-    """An input's column that is named like a result is carried with a prefix."""
-    extra = dict(results)
-    for name, value in article.extra.items():
-        while name.strip().casefold() in results or name in extra:
-            name = f"input_{name}"
-        extra[name] = value
-    return replace(article, extra=extra)
+    return replace(article, extra=with_carried(results, article.extra))

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from svodka.hosts import site_of
 from svodka.pages.hints import pattern, word_lists
-from svodka.pages.page import host_of
 from svodka.pages.parsing.blocks import tidy
 from svodka.pages.parsing.declared import Declared
 from svodka.pages.survey import Survey
@@ -22,7 +22,7 @@ _BYLINE_WORDS = 20
 def find_outlet(declared: Declared, url: str | None) -> str | None:
     named = declared.first(*word_lists("fields")["outlet"].split())
     names = [named, *declared.names(declared.article.get("publisher"))]
-    return next((name for name in names if name and "://" not in name), host_of(url))
+    return next((name for name in names if name and "://" not in name), site_of(url))
 
 
 def find_authors(survey: Survey, outlet: str | None) -> tuple[str, ...]:

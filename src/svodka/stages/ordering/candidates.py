@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svodka.arrays import Bools, Hashes, Ints, hash_ranges, range_sums, ranges
+from svodka.arrays import Bools, Hashes, Ints, find_sorted, hash_ranges, range_sums, ranges
 from svodka.text import Corpus, Form, Lang, Token, Vocabulary
 from svodka.text.wordlists import word_hashes
 
@@ -46,7 +46,7 @@ def listed(vocabulary: Vocabulary, forms: Ints, name: str) -> Bools:
     words = np.sort(word_hashes(f"key_phrases/{name}"))
     lemmas = vocabulary.lemma_hashes[vocabulary.lemma_of_form[forms]]
     hashes = np.stack([vocabulary.form_hashes[forms], lemmas])
-    return (words.take(words.searchsorted(hashes), mode="clip") == hashes).any(axis=0)
+    return np.logical_or(*find_sorted(words, hashes)[1])
 
 
 def find_mentions(corpus: Corpus, articles: Ints) -> Mentions:

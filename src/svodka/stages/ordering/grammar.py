@@ -4,7 +4,7 @@ from collections import Counter
 from functools import lru_cache
 from typing import Any
 
-from svodka.text.base_forms import nominative
+from svodka.text.base_forms import nominative, respell
 from svodka.text.russian import analyser
 from svodka.text.wordlists import word_list
 
@@ -74,7 +74,7 @@ def phrase_in_nominative(words: list[str], mentions: list[list[str]]) -> str | N
     if None in adjectives:
         return None
     inflected = zip([*adjectives, head], words, strict=False)
-    return " ".join([*(_respell(form.word, word) for form, word in inflected), *words[at + 1 :]])
+    return " ".join([*(respell(form.word, word) for form, word in inflected), *words[at + 1 :]])
 
 
 def _is_plural(head: Any, mentions: list[list[str]], alone: bool) -> bool:
@@ -128,10 +128,3 @@ def _is_genitive(word: str) -> bool:
 @lru_cache(4096)
 def _readings(word: str) -> list[Any]:
     return analyser().parse(word)
-
-
-def _respell(base: str, written: str) -> str:
-    """The inflected word with the capitals, and the spelling of ё, of the written one."""
-    base = base if "ё" in written else base.replace("ё", "е")
-    capitals = {at for at, letter in enumerate(written) if letter.isupper()}
-    return "".join(letter.upper() if at in capitals else letter for at, letter in enumerate(base))

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from svodka.arrays import Floats, Ints
+from svodka.arrays import Floats, Ints, unit
 from svodka.stages.ordering.likeness import Likeness
 from svodka.stages.ordering.tree import centres_of
-from svodka.stages.ordering.walks import unit
 
 _DIMENSIONS = 32
 _POWER_STEPS = 6

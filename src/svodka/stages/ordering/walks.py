@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from svodka.arrays import Floats, owners
+from svodka.arrays import Floats, owners, unit
 from svodka.similarity.vectors import with_values
 
 _DIMENSIONS = 48
@@ -30,8 +30,3 @@ def walk_coordinates(ties: csr_array) -> Floats:
     directions = np.random.default_rng(0).standard_normal((size, _DIMENSIONS), np.float32)
     basis = np.linalg.qr(walk(directions, _SETTLING_STEPS))[0]
     return unit(walk(basis, _WALK_STEPS))
-
-
-def unit(points: Floats) -> Floats:
-    lengths = np.linalg.norm(points, axis=1, keepdims=True)
-    return points / np.where(lengths > 0, lengths, 1)

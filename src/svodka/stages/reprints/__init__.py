@@ -3,7 +3,7 @@
 import numpy as np
 
 from svodka.arrays import Ints, first_equal
-from svodka.errors import UsageError
+from svodka.errors import check_choice
 from svodka.similarity.passages import text_hashes
 from svodka.stages.reprints.classic import LINKERS
 from svodka.stages.reprints.groups import stars
@@ -16,8 +16,7 @@ METHODS = (DEFAULT_METHOD, *LINKERS)
 
 
 def check_method(method: str) -> None:
-    if method not in METHODS:
-        raise UsageError(f"the method is one of {', '.join(METHODS)}, not {method!r}")
+    check_choice("the method", method, METHODS)
 
 
 def find_reprints(

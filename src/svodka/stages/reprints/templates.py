@@ -12,7 +12,7 @@ import numpy as np
 from svodka.arrays import Bools, Hashes, Ints, combine, mix, ranges, run_starts
 from svodka.similarity.sets import Fingerprints
 from svodka.stages.reprints.lexicon import Lexicon
-from svodka.stages.reprints.wording import SHINGLE, Overlap, Wording, tokens_of
+from svodka.stages.reprints.wording import SHINGLE, Overlap, Wording
 from svodka.text import Form
 
 # A report says what it is about in its title and in this many first words.
@@ -37,7 +37,7 @@ class _Slots:
     @classmethod
     def of(cls, wording: Wording, lexicon: Lexicon, articles: Ints) -> Self:
         corpus = wording.corpus
-        tokens, _ = tokens_of(corpus, articles)
+        tokens, _ = corpus.tokens_of(articles)
         tokens = tokens[wording.own[tokens] | corpus.in_title[tokens]]
         stems, sentences = lexicon.stems(tokens), corpus.token_sentences[tokens]
         may_be_fact = lexicon.may_be_fact(tokens)

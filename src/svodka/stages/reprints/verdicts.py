@@ -9,7 +9,7 @@ from svodka.arrays import Bools, Ints, batches
 from svodka.stages.reprints.lexicon import Lexicon
 from svodka.stages.reprints.templates import facts_exchanged, facts_replaced
 from svodka.stages.reprints.titles import Titles
-from svodka.stages.reprints.wording import SHORT_BODY, Overlap, Wording, overlap, tokens_of
+from svodka.stages.reprints.wording import SHORT_BODY, Overlap, Wording, overlap
 from svodka.workers import Workers
 
 # Shares of the shorter article that must stand in the longer one.
@@ -48,7 +48,7 @@ class Verdicts:
     def of(cls, wording: Wording, first: Ints, second: Ints, workers: Workers) -> Self:
         swap = wording.sizes[first] > wording.sizes[second]
         shorter, longer = np.where(swap, second, first), np.where(swap, first, second)
-        tokens, _ = tokens_of(wording.corpus, np.union1d(first, second))
+        tokens, _ = wording.corpus.tokens_of(np.union1d(first, second))
         lexicon = Lexicon.of(wording.corpus, tokens)
         parts = workers.threads(
             lambda batch: _judge(wording, lexicon, shorter[batch], longer[batch]),
@@ -71,7 +71,7 @@ def _judge(
 ) -> tuple[Bools, Bools, Bools, Ints, Ints]:
     corpus = wording.corpus
     short, long = overlap(wording, shorter, longer), overlap(wording, longer, shorter)
-    tokens, _ = tokens_of(corpus, np.union1d(shorter, longer))
+    tokens, _ = corpus.tokens_of(np.union1d(shorter, longer))
     stems = lexicon.stem_sets(tokens)
     akin = short.share >= _AKIN
     akin &= ~facts_exchanged(lexicon, np.stack([shorter, longer]), (short, long), stems)

@@ -57,7 +57,7 @@ def _notices(corpus: Corpus) -> Bools:
     """
     repeated = np.repeat(corpus.boilerplate, np.diff(corpus.sentence_starts))
     holders = np.unique(corpus.sentence_articles[corpus.boilerplate])
-    tokens, starts = tokens_of(corpus, holders)
+    tokens, starts = corpus.tokens_of(holders)
     word_pairs, _ = windows(corpus.vocabulary.form_hashes[corpus.forms[tokens]], starts, 2)
     rest = ~repeated[tokens] & ~corpus.in_title[tokens]
     echoes = rest & np.isin(word_pairs, word_pairs[repeated[tokens]])
@@ -79,18 +79,12 @@ class Overlap:
     spans: Ints
 
 
-def tokens_of(corpus: Corpus, articles: Ints) -> tuple[Ints, Ints]:
-    """The tokens of the given articles end to end, and their `starts`."""
-    begins, ends = corpus.article_starts[articles], corpus.article_starts[articles + 1]
-    return ranges(begins, ends), starts_of(ends - begins)
-
-
 def overlap(wording: Wording, articles: Ints, others: Ints) -> Overlap:
     corpus = wording.corpus
-    held, _ = tokens_of(corpus, np.unique(others))
+    held, _ = corpus.tokens_of(np.unique(others))
     sets = Fingerprints.collect(corpus.token_articles[held], wording.shingles[held], len(corpus))
 
-    tokens, starts = tokens_of(corpus, articles)
+    tokens, starts = corpus.tokens_of(articles)
     found = sets.has(np.repeat(others, np.diff(starts)), wording.shingles[tokens])
     # The cut shingles at an article's end would spill into the next one.
     found[ranges(np.maximum(starts[1:] - SHINGLE + 1, starts[:-1]), starts[1:])] = False

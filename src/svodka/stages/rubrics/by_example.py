@@ -7,14 +7,14 @@ by its place among the main themes of all the texts at hand. Neighbours then cor
 import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 
-from svodka.arrays import Bools, Floats, Hashes, Ints
+from svodka.arrays import Bools, Floats, Hashes, Ints, unit
 from svodka.similarity.neighbours import keep_entries, nearest_neighbours
 from svodka.similarity.vectors import document_frequencies, smooth_idf, tfidf_vectors
 from svodka.stages.rubrics.algebra import main_directions, ridge
 from svodka.stages.rubrics.general import classify_generally
 from svodka.stages.rubrics.meanings import Meanings
 from svodka.stages.rubrics.rubric import Examples
-from svodka.stages.rubrics.terms import subject_counts, unit
+from svodka.stages.rubrics.terms import subject_counts
 from svodka.stages.rubrics.verdict import Verdict, softmax
 from svodka.text import Corpus
 from svodka.workers import Workers

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svodka.arrays import Bools, Floats, Ints, owners, ranges, run_starts
+from svodka.arrays import Bools, Floats, Ints, owners, run_starts
 from svodka.query.matcher import token_runs
 from svodka.stages.rubrics.terms import prominence
 from svodka.text import Corpus
@@ -28,7 +28,7 @@ def telling_tokens(
     corpus: Corpus, articles: Ints, term_weights: Floats, usable: Bools
 ) -> tuple[Ints, Floats]:
     """The tokens of ascending `articles` that speak most for a learned rubric, with weights."""
-    tokens = ranges(corpus.article_starts[articles], corpus.article_starts[articles + 1])
+    tokens, _ = corpus.tokens_of(articles)
     weights = term_weights[corpus.terms[tokens]] * usable[tokens]
     tokens, weights = tokens[weights > 0], weights[weights > 0]
     starts = run_starts(corpus.token_articles[tokens])

@@ -10,13 +10,13 @@ from typing import Self
 
 import numpy as np
 
-from svodka.arrays import Bools, Floats
+from svodka.arrays import Bools, Floats, Keys, find_sorted, short_keys
 from svodka.learning.network import sigmoid
 from svodka.learning.store import SHIPPED, load_model, save_model
 from svodka.model import Language
 from svodka.similarity.vectors import tfidf_vectors
 from svodka.stages.rubrics.rubric import Rubric, RubricSet
-from svodka.stages.rubrics.terms import Keys, look_up, subject_counts
+from svodka.stages.rubrics.terms import subject_counts
 from svodka.stages.rubrics.verdict import Verdict, softmax
 from svodka.text import Corpus, Lang
 
@@ -86,7 +86,7 @@ def rubric_probabilities(subjects: Floats, abroad: Floats) -> Floats:
 
 def classify_generally(corpus: Corpus, words: Bools) -> Verdict:
     model = GeneralModel.shipped()
-    rows, known = look_up(model.keys, corpus.vocabulary.term_hashes)
+    rows, known = find_sorted(model.keys, short_keys(corpus.vocabulary.term_hashes))
     idf, weights = model.idf[rows] * known, model.weights[rows]
     vectors = tfidf_vectors(subject_counts(corpus, words), idf)
     logits = vectors @ weights + model.biases[(corpus.languages == Lang.ENGLISH).astype(int)]

@@ -6,9 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from svodka.arrays import Floats, Hashes
+from svodka.arrays import Floats, Hashes, Keys, find_sorted, short_keys
 from svodka.learning.store import SHIPPED, Arrays, load_model, save_model
-from svodka.stages.rubrics.terms import Keys, look_up
 
 _FILE = SHIPPED / "rubrics_terms.npz", "term vectors", 1
 _LANGUAGES = ("ru", "en")
@@ -43,6 +42,6 @@ class Meanings:
         """A row for each term, zero if it is unknown. Each language has columns of its own."""
         blocks = []
         for keys, vectors in self.tables:
-            rows, known = look_up(keys, term_hashes)
+            rows, known = find_sorted(keys, short_keys(term_hashes))
             blocks.append(vectors[rows] * known[:, None])
         return np.hstack(blocks)

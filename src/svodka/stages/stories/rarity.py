@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from svodka.arrays import Floats, Hashes
+from svodka.arrays import Floats, Hashes, Keys, find_sorted, short_keys
 from svodka.similarity.vectors import count_matrix, document_frequencies
 from svodka.stages.stories.reading import Reading
 from svodka.text import Corpus, Lang
@@ -22,13 +22,11 @@ _FEWEST_TEXTS = 4
 class Rarities:
     """Minus the logarithm of the share of texts that have a term, by the top of its hash."""
 
-    keys: NDArray[np.uint32]
+    keys: Keys
     steps: NDArray[np.uint8]
 
     def of(self, hashes: Hashes) -> Floats:
-        keys = _keys(hashes)
-        places = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
-        listed = self.keys[places] == keys
+        places, listed = find_sorted(self.keys, short_keys(hashes))
         return np.where(listed, self.steps[places] / _STEPS, RAREST).astype(np.float32)
 
     @classmethod
@@ -45,8 +43,4 @@ class Rarities:
             shares = np.maximum(shares, found * (found >= _FEWEST_TEXTS) * 100 / max(1, texts.nnz))
         listed = np.flatnonzero(shares > np.exp(-RAREST))
         steps = np.round(-np.log(np.minimum(shares[listed], 0.5)) * _STEPS)
-        return cls(_keys(reading.root_hashes[listed]), steps.astype(np.uint8))
-
-
-def _keys(hashes: Hashes) -> NDArray[np.uint32]:
-    return (hashes >> 32).astype(np.uint32)
+        return cls(short_keys(reading.root_hashes[listed]), steps.astype(np.uint8))

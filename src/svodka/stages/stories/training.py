@@ -12,6 +12,7 @@ from scipy.sparse.csgraph import connected_components
 from svodka.arrays import Bools, Floats, Ints, run_starts
 from svodka.errors import InputError
 from svodka.learning.network import Network, adapt_network, sigmoid
+from svodka.learning.partition_scores import UNLABELLED
 from svodka.stages.stories.candidates import ArticlePairs, article_pairs
 from svodka.stages.stories.evidence import group_pairs
 from svodka.stages.stories.graph import Pairs, average_linkage
@@ -21,8 +22,6 @@ from svodka.stages.stories.rarity import Rarities
 from svodka.stages.stories.run import windows_of
 from svodka.text import Corpus
 from svodka.workers import SERIAL, Workers
-
-UNLABELLED = -1
 
 # Groups are shown to the second network at these stages of their growth.
 _THRESHOLDS = (0.9, 0.7, 0.4)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from svodka.arrays import Ints
-from svodka.errors import InputError, UsageError
+from svodka.errors import InputError, check_choice
 from svodka.learning.network import Network
 from svodka.learning.store import SHIPPED, load_model
 from svodka.similarity import cosine
@@ -30,8 +30,7 @@ MODEL_KIND, MODEL_VERSION = "two-stage stories", 1
 
 def two_stage(corpus: Corpus, method: str = "two-stage", workers: Workers = SERIAL) -> Ints:
     """Each article's story, as the index of its first article."""
-    if method not in METHODS:
-        raise UsageError(f"the method is one of {', '.join(METHODS)}, not {method!r}")
+    check_choice("the method", method, METHODS)
     if method == "two-stage" and len(corpus) > MOST_ARTICLES:
         raise InputError(
             f"the two-stage method compares all pairs, so it takes {MOST_ARTICLES:,} articles "
