@@ -82,6 +82,7 @@ def test_training_learns_the_users_labels(labelled, tmp_path):
         for n in range(6)
     ]
     ranking = svodka.train("pages", labelled, tmp_path / "mine.npz", labels=swapped)
+    assert " pages, " in str(ranking.report)
     assert sum(row.added_to_combined for row in ranking if row.language == "ru") == 8
     assert svodka.extract(listing(), model=tmp_path / "mine.npz")[0].kind == "article"
     assert svodka.evaluate("pages", labelled, labels=swapped)[0].balanced_accuracy == 0

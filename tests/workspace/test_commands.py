@@ -19,6 +19,9 @@ def test_a_morning_from_the_command_line(cli, tmp_path):
     cli("init", *there, "--timezone", "Asia/Omsk", "--title", "Утро")
     assert "New articles: 1" in cli("add", "news.csv", *there).stderr
     (story,) = rows(cli("draft", *there))
+    assert "hide off" in cli("edit", "hide", story["id"], "--off", *there).stderr
+    cli("edit", "move", story["id"], story["section"], *there)
+    assert [row["rubric"] for row in rows(cli("export", "--labels", *there))] == [story["section"]]
     cli("edit", "retitle", story["id"], "Мост открыт", *there)
     assert "edition 1" in cli("digest", "--publish", "-o", "a.md", *there).stderr
     assert "Мост открыт" in (tmp_path / "a.md").read_text(encoding="utf-8")

@@ -145,7 +145,7 @@ def _labelled_pages(
         pages.append(LabelledPage(layout, _KINDS[label.title.strip().casefold()], site, text))
     if not pages:
         raise InputError(f"no page has a label: {_HOW_TO_LABEL}")
-    reading.report.read = len(pages)
+    reading.report.read, reading.report.unit = len(pages), "page"
     reading.close()
     return pages
 

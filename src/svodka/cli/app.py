@@ -14,7 +14,7 @@ class _Command(click.Command):
             given = [context.params.get(name) or () for name in names]
             return [Path(p) for one in given for p in (one if isinstance(one, tuple) else [one])]
 
-        check_not_input(paths("output"), paths("inputs", "pages", "examples", "pairs", "labels"))
+        check_not_input(paths("output"), paths("inputs", "pages", "examples"))
         return super().invoke(context)
 
 

@@ -73,6 +73,7 @@ def add(inputs: tuple[str, ...], workspace: Path | None, **options: Any) -> None
 def remove(source: str, workspace: Path | None) -> None:
     """Stop polling a source. Its articles stay."""
     opened(workspace).remove(source)
+    click.echo("Removed the source. Its articles stay.", err=True)
 
 
 @app.command()

@@ -149,4 +149,5 @@ def list_edits(past: bool, workspace: Path | None, output: Path | None) -> None:
 
 
 def _tell(made: "Edit", done: str = "Edit") -> None:
-    click.echo(f"{done} {made.number}: {made.kind}, story {made.story}.", err=True)
+    kind = f"{made.kind} off" if made.value in (False, None) else made.kind
+    click.echo(f"{done} {made.number}: {kind}, story {made.story}.", err=True)
