@@ -1,47 +1,20 @@
 """Delivery, against a real SMTP server on the loopback interface. The news is fictional."""
 
-import asyncio
-import email
-import email.policy
 import random
 import ssl
 import subprocess
 import sys
 import threading
 import time
+from contextlib import ExitStack
 
 import pytest
 import trustme
-from aiosmtpd.smtp import SMTP, AuthResult
+from mail_server import Mailbox, serving
 
 import svodka
 
 pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data", "ignore:Requiring AUTH")
-
-
-class Mailbox:
-    def __init__(self):
-        self.messages, self.logins, self.replies = [], [], {}
-        # Called after a message has been taken and before the client is told.
-        self.on_message = lambda: None
-
-    def log_in(self, server, session, envelope, mechanism, given):
-        self.logins.append((given.login.decode(), given.password.decode()))
-        return AuthResult(success=given.password == b"secret", handled=False)
-
-    async def handle_RCPT(self, server, session, envelope, address, options):
-        if address not in self.replies:
-            envelope.rcpt_tos.append(address)
-        return self.replies.get(address, "250 OK")
-
-    async def handle_DATA(self, server, session, envelope):
-        self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.SMTP))
-        self.on_message()
-        return "250 OK"
-
-    @property
-    def recipients(self):
-        return [message["To"].addresses[0].username for message in self.messages]
 
 
 @pytest.fixture
@@ -49,9 +22,7 @@ def post(workspace, configure, news, tmp_path, monkeypatch):
     """Start a server, and name it in the workspace's settings."""
     workspace.add(news["ru01"])
     monkeypatch.setenv("SVODKA_SMTP_PASSWORD", "secret")
-    loop, servers = asyncio.new_event_loop(), []
-    thread = threading.Thread(target=loop.run_forever)
-    thread.start()
+    servers = ExitStack()
 
     def start(security="none", *, offered=True, certified="127.0.0.1"):
         mailbox, authority = Mailbox(), trustme.CA()
@@ -59,34 +30,17 @@ def post(workspace, configure, news, tmp_path, monkeypatch):
         authority.issue_cert(certified).configure_cert(context)
         authority.cert_pem.write_to_path(tmp_path / "ca.pem")
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
-        options = {"authenticator": mailbox.log_in, "auth_require_tls": False, "loop": loop}
-        if security == "starttls" and offered:
-            options["tls_context"] = context
-        opening = loop.create_server(
-            lambda: SMTP(mailbox, hostname="mail.test", **options),
-            "127.0.0.1",
-            0,
-            ssl=context if security == "tls" else None,
-        )
-        servers.append(asyncio.run_coroutine_threadsafe(opening, loop).result())
+        contexts = {security: context} if offered and security != "none" else {}
+        port = servers.enter_context(serving(mailbox, **contexts))
         configure(
-            f'[mail]\nhost = "127.0.0.1"\nport = {servers[0].sockets[0].getsockname()[1]}\n'
+            f'[mail]\nhost = "127.0.0.1"\nport = {port}\n'
             f'security = "{security}"\nuser = "press"\nfrom = "Пресс-служба <press@firm.test>"\n'
             'to = ["Директор <a@firm.test>", "b@firm.test; c@firm.test"]\nattach = ["DOCX"]'
         )
         return mailbox
 
-    async def stop():
-        for server in servers:
-            server.close()
-        tasks = asyncio.all_tasks() - {asyncio.current_task()}
-        await asyncio.gather(*(task for task in tasks if task.cancel()), return_exceptions=True)
-
-    yield start
-    asyncio.run_coroutine_threadsafe(stop(), loop).result()
-    loop.call_soon_threadsafe(loop.stop)
-    thread.join()
-    loop.close()
+    with servers:
+        yield start
 
 
 @pytest.mark.parametrize("security", ["none", "starttls", "tls"])

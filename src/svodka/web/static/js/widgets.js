@@ -49,7 +49,7 @@ export function errorState(error, retry) {
 }
 
 /** One message at a time. That of an error stays until it is closed or replaced. */
-export function toast(message, { action, error } = {}) {
+export function toast(message, { action, error, lasting = error } = {}) {
   const close = button(t("close"), () => element.remove(), { sign: "close", kind: ".bare" });
   const element = h(
     error ? "div.toast.error" : "div.toast",
@@ -59,7 +59,7 @@ export function toast(message, { action, error } = {}) {
     close,
   );
   document.getElementById("toasts").replaceChildren(element);
-  if (!error) setTimeout(() => element.remove(), TOAST_SECONDS * 1000);
+  if (!lasting) setTimeout(() => element.remove(), TOAST_SECONDS * 1000);
 }
 
 export const complain = (error) => toast(error.message, { error: true });

@@ -4,7 +4,7 @@ import { download, get, send } from "../api.js";
 import { chooseFormat, readingAddress, save } from "../documents.js";
 import { h, joined, refill } from "../dom.js";
 import { state } from "../state.js";
-import { button, complain, confirmed, emptyState, heading } from "../widgets.js";
+import { button, complain, confirmed, emptyState, heading, toast } from "../widgets.js";
 import { moment, t } from "../words.js";
 
 export function editionsPage() {
@@ -40,7 +40,10 @@ function entry({ number, published, stories, articles, sent_to, unsent_to, prune
   const path = `editions/${number}`;
   const mail = async () => {
     if (!(await confirmed(t("mailQuestion", number), t("mailText"), t("mail")))) return;
-    await send("POST", `${path}/send`).catch(complain);
+    toast(t("mailing"), { lasting: true });
+    const tell = (after) =>
+      toast(t(after.sent_to.length > sent_to.length ? "mailed" : "mailedBefore", number));
+    await send("POST", `${path}/send`).then(tell, complain);
     await refresh().catch(complain);
   };
   const facts = [

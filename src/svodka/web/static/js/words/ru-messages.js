@@ -73,4 +73,19 @@ const REFUSALS = [
   [/^Writing PDF needs the 'pdf' extra.*/, "Для PDF установите Svodka с дополнением pdf."],
 ];
 
-export default [...STEPS, ...QUERY_PROBLEMS, ...QUERY_HINTS, ...SOURCE_FAULTS, ...REFUSALS];
+const MAIL_FAULTS = [
+  [
+    /^cannot send through (.*); `svodka send` tries again$/s,
+    "Не удалось отправить через $1. Проверьте раздел [mail] в svodka.toml и повторите.",
+  ],
+  [
+    /^edition \d+ was not sent to (.*)[^]*/,
+    "Выпуск отправлен не всем. Сервер не принял письмо для $1",
+  ],
+  [
+    /^.*: put the password of (.*) in the variable (\w+)$/,
+    "Запишите пароль почты $1 в переменную окружения $2 и перезапустите Svodka.",
+  ],
+];
+
+export default [STEPS, QUERY_PROBLEMS, QUERY_HINTS, SOURCE_FAULTS, REFUSALS, MAIL_FAULTS].flat();
