@@ -1,7 +1,5 @@
 """Spreading work over cores, and telling the caller how far it has come."""
 
-import atexit
-import gc
 import os
 import signal
 import threading
@@ -13,6 +11,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from svodka.errors import SvodkaError, UsageError
+from svodka.startup import tune_process
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -98,14 +97,8 @@ class Workers:
 SERIAL = Workers(jobs=1)
 
 
-def collect_garbage_seldom() -> None:
-    """For processes of our own, which keep millions of objects that make no cycles."""
-    gc.set_threshold(100_000, 20, 20)
-    atexit.register(gc.freeze)
-
-
 def _start_worker(parent: int) -> None:
-    collect_garbage_seldom()
+    tune_process()
     # Ctrl-C reaches the whole process group, and it is the parent that answers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()

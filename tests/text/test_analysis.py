@@ -1,5 +1,7 @@
 """Words, lemmas, sentences and names. All texts are fictional."""
 
+import sys
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -161,3 +163,20 @@ def test_tokens_lie_in_order_inside_their_sentences(fields):
 def test_a_sentence_glued_to_a_latin_word_is_parted():
     parts = ["Вышла версия Maiak-19.", "Оказалось, её ждали в Harbour.", "Жители рады."]
     assert sentences("".join(parts)) == parts
+
+
+def test_a_russian_post_that_is_mostly_code_is_russian():
+    code = " ".join(f"print(value{number})" for number in range(30))
+    assert corpus_of(f"Вот как вывести все значения: {code}").languages[0] == Lang.RUSSIAN
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the cache folder cannot be named")
+def test_english_lemmas_are_the_same_with_a_new_a_ready_or_no_cache(cli, tmp_path, monkeypatch):
+    (tmp_path / "news.txt").write_text("Mice\nThe mice ran over the bridge.")
+    (tmp_path / "rubrics.toml").write_text("[[rubric]]\nname = 'Mice'\nquery = 'mouse run'")
+    for cache in ("cache", "cache", "news.txt"):
+        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / cache))
+        assert (
+            '"rubrics":["Mice"]' in cli("classify", "news.txt", "--rubrics", "rubrics.toml").stdout
+        )
+    assert len(list(tmp_path.glob("cache/svodka/*"))) == 1

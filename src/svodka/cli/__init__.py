@@ -9,7 +9,8 @@ import sys
 
 from svodka.cli.app import app
 from svodka.errors import SvodkaError, UsageError
-from svodka.workers import ONE_BLAS_THREAD, collect_garbage_seldom
+from svodka.startup import tune_process
+from svodka.workers import ONE_BLAS_THREAD
 
 for _module in pkgutil.iter_modules(__path__):
     importlib.import_module(f"{__name__}.{_module.name}")
@@ -17,7 +18,7 @@ for _module in pkgutil.iter_modules(__path__):
 
 def main() -> None:
     os.environ.update(ONE_BLAS_THREAD | os.environ)
-    collect_garbage_seldom()
+    tune_process()
     # Being terminated unwinds like Ctrl-C, which removes drafts and stops workers.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # The help has Russian words, which a pipe on a Western Windows could not take.

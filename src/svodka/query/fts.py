@@ -18,7 +18,7 @@ from svodka.text import Corpus
 # FTS5's parser has a stack of 100 entries, and a level of parentheses takes up to three.
 _DEEPEST = 20
 # What the ascii tokenizer would take for a separator, such as the point in a number.
-_SEPARATOR = re.compile("[^0-9a-z\x80-\U0010ffff]")
+_SEPARATOR = re.compile(r"(?![0-9a-z])[\0-\x7f]")
 
 
 def index_words(corpus: Corpus, articles: Sequence[Article]) -> list[str]:

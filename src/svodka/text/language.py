@@ -11,6 +11,7 @@ from svodka.text.words import Words
 _FOREIGN_SHARE = 0.1
 # Russian posts about technology can be mostly product names and code.
 _CYRILLIC_SHARE = 0.2
+_QUOTED_WORDS = 3
 
 
 def languages(words: Words, hashes: Hashes, forms: Ints, article_starts: Ints) -> Ints:
@@ -24,8 +25,12 @@ def languages(words: Words, hashes: Hashes, forms: Ints, article_starts: Ints) -
     )[forms]
     # Names keep their own spelling in any language.
     foreign = count(spelled_abroad & ~words.capitalised)
-    native = count(np.isin(hashes, word_hashes("stop_words"))[forms])
+    is_stop = np.isin(hashes, word_hashes("stop_words"))[forms]
+    native = count(is_stop)
     total = count((words.inside & Char.LETTER) != 0)
-    russian = count((words.inside & Char.CYRILLIC) != 0) > _CYRILLIC_SHARE * total
+    is_cyrillic = (words.inside & Char.CYRILLIC) != 0
+    # Real English, unlike code, is full of function words.
+    enough = np.minimum(_CYRILLIC_SHARE * total, count(is_stop & ~is_cyrillic) + _QUOTED_WORDS)
+    russian = count(is_cyrillic) > enough
     other = (foreign >= _FOREIGN_SHARE * total) & (foreign * 2 > native + 1) | (total == 0)
     return np.select([other, russian], [Lang.OTHER, Lang.RUSSIAN], Lang.ENGLISH).astype(np.int8)

@@ -1,0 +1,30 @@
+"""Settings for processes of our own. A program that imports Svodka keeps its own."""
+
+import atexit
+import gc
+import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import LazyLoader
+
+# SciPy copies every name of numpy, which imports these too: half of the time of its own import.
+_UNUSED = {f"numpy.{name}" for name in ("ctypeslib", "f2py", "fft", "polynomial", "testing")}
+
+
+def tune_process() -> None:
+    # Millions of objects are kept, and they make no cycles.
+    gc.set_threshold(100_000, 20, 20)
+    atexit.register(gc.freeze)
+    sys.meta_path.insert(0, _Postponer())
+
+
+class _Postponer:
+    """Lets an unused module be imported without running it until something in it is needed."""
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: object = None
+    ) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path) if name in _UNUSED else None
+        if spec and spec.loader:
+            spec.loader = LazyLoader(spec.loader)
+        return spec
