@@ -49,6 +49,7 @@ class Notices:
         # Footnotes and disclaimers: they are no part of the news, and go only with their names.
         self.sentences: Bools = np.zeros(len(corpus.sentence_spans), bool)
         self._mention_sentences = corpus.token_sentences[names.begins]
+        self._first_mentions = np.searchsorted(names.begins, corpus.sentence_starts)
         self._spread([link for sentence in self._suspects() for link in self._read(sentence)])
 
     def owed(self, quoted: list[int]) -> tuple[Passage, ...]:
@@ -162,7 +163,7 @@ class Notices:
                 self._called_for[int(self._mention_sentences[mention])].append(found)
 
     def _mentions(self, first_sentence: int, end_sentence: int) -> range:
-        return range(*np.searchsorted(self._mention_sentences, [first_sentence, end_sentence]))
+        return range(self._first_mentions[first_sentence], self._first_mentions[end_sentence])
 
     def _markable(self, sentence: int) -> list[int]:
         return [m for m in self._mentions(sentence, sentence + 1) if self._is_markable(m)]
