@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 import venv
+from contextlib import suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -21,30 +22,51 @@ def install(group=None):
     if stamp.exists() and stamp.read_bytes() == project:
         return
     print(f"Installing into {ENVIRONMENT}; this happens once.", file=sys.stderr)
-    if not PYTHON.exists():
+    # pip comes last, so an environment that was left half made is made again.
+    if not (PYTHON.exists() and PYTHON.with_stem("pip").exists()):
         venv.create(ENVIRONMENT, with_pip=True)
     # Dependency groups came with pip 25.1.
     for wanted in (["pip>=25.1"], ["--editable", ".[all]", *(["--group", group] if group else [])]):
-        command = [PYTHON, "-m", "pip", "install", "--quiet", *wanted]
-        if subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
-            sys.exit("The installation failed; pip's message is above.")
+        command = [PYTHON, "-m", "pip", "install", "--quiet", "--prefer-binary", *wanted]
+        try:
+            if subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
+                sys.exit("The installation failed; pip's message is above.")
+        finally:
+            link_source()
     stamp.write_bytes(project)
+
+
+def link_source():
+    """Lead the environment to the source by a relative path, which is ASCII.
+
+    pip writes the full path in UTF-8, and Python before 3.12.4 reads it in the system's code page:
+    under a folder with a Russian name it would not find Svodka, or not start at all.
+    """
+    for packages in ("Lib/site-packages", "lib/python*/site-packages"):
+        for link in ENVIRONMENT.glob(f"{packages}/*svodka.pth"):
+            link.write_text(os.path.relpath(ROOT / "src", link.parent), encoding="ascii")
 
 
 def main(arguments):
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Svodka needs Python 3.11 or newer.")
+    # iCloud marks all under .venv as hidden, and Python then skips the link to the source.
+    os.environ["PYTHONPATH"] = os.pathsep.join(
+        filter(None, [str(ROOT / "src"), os.environ.get("PYTHONPATH")])
+    )
     if arguments[:1] == ["test"]:
         install("dev")
         return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)
     install()
     with subprocess.Popen([PYTHON, "-m", "svodka", *arguments]) as command:
-        try:
-            return command.wait()
-        except KeyboardInterrupt:
+        while True:
             # Ctrl-C has reached the command too; let it tidy up.
-            return command.wait()
+            with suppress(KeyboardInterrupt):
+                return command.wait()
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit("Aborted!")

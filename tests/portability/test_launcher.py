@@ -1,0 +1,38 @@
+"""run.py in a clone whose environment is a real but empty one."""
+
+import runpy
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def clone(tmp_path):
+    # The UTF-8 of «И» has the one byte that windows-1251 lacks.
+    folder = tmp_path / "Ирина" / "Рабочий стол"
+    (folder / "src/svodka").mkdir(parents=True)
+    (folder / "src/svodka/__main__.py").write_text("print('started')")
+    venv.create(folder / ".venv")
+    shutil.copy(ROOT / "run.py", folder)
+    shutil.copy(ROOT / "pyproject.toml", folder)
+    shutil.copy(ROOT / "pyproject.toml", folder / ".venv/installed-svodka.toml")
+    return folder
+
+
+def test_the_link_to_the_source_reads_the_same_in_every_code_page(clone):
+    link = next(clone.rglob("site-packages")) / "_editable_impl_svodka.pth"
+    link.write_text(str(clone / "src"), encoding="utf-8")
+    launcher = runpy.run_path(str(clone / "run.py"))
+    launcher["link_source"]()
+    assert link.read_bytes().isascii()
+    assert b"started" in subprocess.check_output([launcher["PYTHON"], "-I", "-m", "svodka"])
+
+
+def test_it_starts_when_python_skips_the_link(clone):
+    assert b"started" in subprocess.check_output([sys.executable, clone / "run.py"])
