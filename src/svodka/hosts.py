@@ -1,8 +1,13 @@
-"""The names of hosts."""
+"""The names of hosts, and who may vouch for them."""
 
 import ipaddress
+import os
 import re
 from contextlib import suppress
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import ssl
 
 # urlsplit is several times slower, and this runs for every article.
 _SITE = re.compile(r"(?:\w+:)?//(?:[^/?#]*@)?(?:www\.)?(\[[^\]]*\]|[^/?#:\s]+)", re.IGNORECASE)
@@ -18,3 +23,20 @@ def is_loopback(host: str) -> bool:
     with suppress(ValueError):
         return ipaddress.ip_address(host).is_loopback
     return host.lower() == "localhost"
+
+
+def tls_context() -> "ssl.SSLContext":
+    """Trusts the system's authorities and a bundle, since Python for macOS has no store."""
+    import ssl
+
+    import certifi
+
+    # OpenSSL itself reads SSL_CERT_FILE and SSL_CERT_DIR.
+    context = ssl.create_default_context()
+    named = os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE")
+    bundle = named or os.environ.get("SSL_CERT_FILE") or certifi.where()
+    try:
+        context.load_verify_locations(bundle)
+    except OSError as error:
+        raise OSError(f"cannot read the certificates in {bundle}") from error
+    return context

@@ -57,6 +57,15 @@ def test_an_edition_reaches_each_recipient_once(workspace, post, tmp_path, secur
     assert len(workspace.editions()[0].sent_to) == len(workspace.send(again=True)) == 3
 
 
+def test_a_python_without_a_store_trusts_the_bundle(workspace, post, tmp_path, monkeypatch):
+    mailbox = post("starttls")
+    for name in ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr("certifi.where", lambda: str(tmp_path / "ca.pem"))
+    workspace.publish(send=True)
+    assert mailbox.recipients == ["a", "b", "c"]
+
+
 @pytest.mark.parametrize(
     ("security", "fault"),
     [

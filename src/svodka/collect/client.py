@@ -1,6 +1,5 @@
 """One HTTP request: the connections, proxies and certificates that all sources share."""
 
-import os
 import ssl
 import zlib
 from collections.abc import Mapping
@@ -9,12 +8,12 @@ from functools import cached_property
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
-import certifi
 from yarl import URL
 
 from svodka.collect.addresses import Failure, host_of
 from svodka.collect.guard import Guard
 from svodka.collect.settings import Limits, World
+from svodka.hosts import tls_context
 from svodka.readers.limits import too_large
 
 AGENT = "Svodka"
@@ -114,12 +113,7 @@ class Client:
 
     @cached_property
     def _certificates(self) -> ssl.SSLContext:
-        # OpenSSL itself reads SSL_CERT_FILE and SSL_CERT_DIR. Python for macOS has no store.
-        context = ssl.create_default_context()
-        named = os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE")
-        bundle = named or os.environ.get("SSL_CERT_FILE") or certifi.where()
         try:
-            context.load_verify_locations(bundle)
+            return tls_context()
         except OSError as error:
-            raise Failure(f"cannot read the certificates in {bundle}") from error
-        return context
+            raise Failure(str(error)) from error

@@ -2,7 +2,6 @@
 
 import os
 import smtplib
-import ssl
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from email.policy import SMTP as POLICY
 from typing import Any
 
 from svodka.errors import OutputError, UsageError, check_choice
-from svodka.hosts import is_loopback
+from svodka.hosts import is_loopback, tls_context
 from svodka.readers.toml_tables import is_list_of, known_keys
 from svodka.render import MEDIA_TYPES
 
@@ -40,7 +39,7 @@ class Mailing:
         try:
             with closing(self._open()) as server:
                 if self.security == "starttls":
-                    server.starttls(context=ssl.create_default_context())
+                    server.starttls(context=tls_context())
                 if self.user:
                     self._log_in(server, self.user)
                 yield server
@@ -56,8 +55,7 @@ class Mailing:
         # The default greeting looks up this machine's name, and then gives it away.
         options: dict[str, Any] = {"timeout": _TIMEOUT_SECONDS, "local_hostname": "[127.0.0.1]"}
         if self.security == "tls":
-            context = ssl.create_default_context()
-            return smtplib.SMTP_SSL(self.host, self.port, context=context, **options)
+            return smtplib.SMTP_SSL(self.host, self.port, context=tls_context(), **options)
         return smtplib.SMTP(self.host, self.port, **options)
 
     def _log_in(self, server: smtplib.SMTP, user: str) -> None:
