@@ -1,11 +1,15 @@
 """The command groups that the other modules add their commands to."""
 
+import os
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
 from svodka.files import check_not_input
+from svodka.readers.arguments import expanded
 
 
 class _Command(click.Command):
@@ -14,6 +18,8 @@ class _Command(click.Command):
             given = [context.params.get(name) or () for name in names]
             return [Path(p) for one in given for p in (one if isinstance(one, tuple) else [one])]
 
+        for name in context.params.keys() & {"inputs", "pages"}:
+            context.params[name] = tuple(p for one in context.params[name] for p in expanded(one))
         check_not_input(paths("output"), paths("inputs", "pages", "examples"))
         return super().invoke(context)
 
@@ -21,6 +27,13 @@ class _Command(click.Command):
 class _Group(click.Group):
     command_class = _Command
     group_class = type
+
+    def main(self, args: Sequence[str] | None = None, *more: Any, **options: Any) -> Any:
+        """Left to itself on Windows, click would expand `*` and `$` in queries and titles too."""
+        words = sys.argv[1:] if args is None else args
+        home = ("~/", f"~{os.sep}")
+        words = [os.path.expanduser(w) if w.startswith(home) else w for w in words]  # noqa: PTH111
+        return super().main(words, *more, **options)
 
 
 @click.group(

@@ -5,11 +5,14 @@ from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import Executor, Future
 from contextlib import suppress
 from functools import partial
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
+
+# On Windows, Ctrl+C does not end a wait, and is noticed only after it.
+_WAIT_SECONDS = 0.2
 
 
 class Caller(Executor):
@@ -40,7 +43,7 @@ class Caller(Executor):
         thread = Thread(target=partial(self._run, loop, task), daemon=True)
         thread.start()
         try:
-            while call := self._calls.get():
+            while call := self._next_call():
                 call()
         finally:
             # Does nothing unless Ctrl+C or a callback's error has brought us here.
@@ -48,6 +51,11 @@ class Caller(Executor):
             thread.join()
             loop.close()
         return task.result()
+
+    def _next_call(self) -> Callable[[], None] | None:
+        while True:
+            with suppress(Empty):
+                return self._calls.get(timeout=_WAIT_SECONDS)
 
     def _run(self, loop: asyncio.AbstractEventLoop, task: asyncio.Task[Any]) -> None:
         with suppress(BaseException):

@@ -1,6 +1,7 @@
 """Time zones by name, abbreviation or offset."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import lru_cache
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
@@ -54,10 +55,10 @@ def resolve_zone(zone: str | tzinfo | None) -> tzinfo:
     name = str(zone).strip().lower()
     if name == "utc":
         return UTC
-    try:
-        return ZoneInfo(zone)
-    except (ZoneInfoNotFoundError, ValueError, OSError, TypeError):
-        pass
+    # Windows and macOS would find a zone's file in any case, and keep the name as it was typed.
+    if zone == (name.title() if "/" in name else name.upper()):
+        with suppress(ZoneInfoNotFoundError, ValueError, OSError):
+            return ZoneInfo(zone)
     if found := written_zone(name):
         return found
     for key in available_timezones():

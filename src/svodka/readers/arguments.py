@@ -1,5 +1,6 @@
 """Telling what a string means: an address, a file or an article's text."""
 
+import glob
 import os
 import re
 from pathlib import Path
@@ -23,6 +24,15 @@ def as_argument(text: str) -> Path | str:
     if text == "-" or is_url(text):
         return text
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises for an unknown user)
+
+
+def expanded(argument: Path | str) -> list[Path | str]:
+    """The files that `*` and `?` stand for, which shells on Windows leave to the program."""
+    text = str(argument)
+    if is_url(text) or not {"*", "?"} & set(text) or os.path.exists(text):  # noqa: PTH110
+        return [argument]
+    found = glob.glob(text.replace("[", "[[]"), recursive=True)  # noqa: PTH207
+    return [*map(Path, sorted(found))] or [argument]
 
 
 def path_or_text(text: str) -> Path | str:

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -31,7 +32,8 @@ class Source:
         self.path = path
         # True if the user named this file, rather than a folder or an archive that holds it.
         self.named = named
-        plain = PurePath(name)
+        # The stem becomes an id, and macOS may spell «й» as two characters.
+        plain = PurePath(unicodedata.normalize("NFC", name))
         while plain.suffix.lower() in (".gz", ".zst", ".zstd", ".xz", ".bz2"):
             plain = plain.with_suffix("")
         self.stem, self.suffix = plain.stem, plain.suffix.lower()

@@ -14,7 +14,7 @@ MAX_BYTES = 5 * 2**20
 
 _QUOTING_HINT = (
     'Hint: text goes in straight quotes, as in name = "Газ", and text that has double quotes '
-    "in single ones, as in query = '\"атомная станция\"'."
+    "or backslashes in single ones, as in query = '\"атомная станция\"'."
 )
 
 

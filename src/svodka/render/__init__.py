@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from svodka.errors import UsageError, import_extra
-from svodka.files import atomic
+from svodka.files import atomic, identity
 from svodka.model import Digest
 from svodka.report import Report
 
@@ -28,7 +28,7 @@ def check_digest_format(path: Path, template: Path | None = None) -> None:
     if suffix == ".docx" and template:
         from svodka.render.word.template import open_template
 
-        if path.resolve() == template.resolve():
+        if identity(path) == identity(template):
             raise UsageError(f"cannot write {path}: it is the template; choose another name")
         open_template(template)
 

@@ -54,8 +54,9 @@ def create_app(
     def page() -> FileResponse:
         return FileResponse(STATIC / "index.html")
 
-    # The Windows registry may call scripts plain text, which a browser will not run as modules.
+    # The Windows registry may give these other types, and a browser then ignores them.
     mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     app.mount("/static", StaticFiles(directory=STATIC))
     return app
 

@@ -1,6 +1,5 @@
 """Listening on a port until Ctrl-C."""
 
-import os
 import socket
 
 import uvicorn
@@ -16,7 +15,7 @@ def listen(access: Access, port: int) -> socket.socket:
     try:
         listener = socket.create_server((access.host, port), family=family)
     except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
+        cause = str(error.strerror).partition(" (while attempting")[0].rstrip(".")
         raise SvodkaError(
             f"cannot listen on {access.host}, port {port}: {cause}; try another --port or --host"
         ) from error
