@@ -1,4 +1,4 @@
-"""What the editor's page of the manual promises: its curl lines, and mail. The news is fictional."""
+"""The manual's curl lines for the editor, and its Send button. The news is fictional."""
 
 import re
 import shutil
