@@ -113,7 +113,7 @@ def test_a_killed_worker_is_a_clear_error(news, shrink):
 
     def kill_workers():
         for child in psutil.Process().children():
-            if child not in earlier and "LokyProcess" in " ".join(child.cmdline()):
+            if child not in earlier and "popen_loky" in " ".join(child.cmdline()):
                 child.kill()
 
     with pytest.raises(svodka.SvodkaError, match="worker process was killed"):

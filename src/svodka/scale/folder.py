@@ -80,6 +80,9 @@ class WorkFolder:
                 if is_ours and any(folder.glob("*/*")):
                     with FileLock(folder / "lock", timeout=0):
                         yield folder
+                    # Windows keeps a held lock's file, and so its folder.
+                    if not any(folder.glob("*/*")):
+                        shutil.rmtree(folder)
 
 
 class _Tenancy:
