@@ -58,6 +58,16 @@ class Workers:
         finally:
             pool.shutdown(cancel_futures=True)
 
+    @contextmanager
+    def beside(self, job: Callable[[], object]) -> Iterator[None]:
+        """Do a job that releases the interpreter lock while the block runs."""
+        with ThreadPoolExecutor(1) as pool:
+            done = pool.submit(job)
+            if self.count == 1:
+                done.result()
+            yield
+            done.result()
+
     def processes(
         self, function: Callable[[Task], Result], tasks: Sequence[Task], label: str = ""
     ) -> list[Result]:

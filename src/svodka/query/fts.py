@@ -9,6 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from svodka.arrays import run_starts
 from svodka.model import Article
 from svodka.query.sources import analyse_sources
 from svodka.query.tree import And, Not, Query, Term, terms_of
@@ -42,8 +43,11 @@ def _distinct_words(corpus: Corpus) -> Iterator[str]:
         " ".join([_one_token(word) for word in dict.fromkeys([form, *lemmas[begin:end]])])
         for form, (begin, end) in zip(vocabulary.forms, readings, strict=True)
     ]
-    for begin, end in pairwise(corpus.article_starts.tolist()):
-        yield " ".join([of_form[form] for form in np.unique(corpus.forms[begin:end]).tolist()])
+    uses = np.sort(corpus.token_articles.astype(np.int64) << 32 | corpus.forms)
+    uses = uses[run_starts(uses)[:-1]]
+    words = np.array(of_form, object)[uses & 0xFFFFFFFF].tolist()
+    starts = np.searchsorted(uses >> 32, np.arange(len(corpus) + 1)).tolist()
+    return (" ".join(words[begin:end]) for begin, end in pairwise(starts))
 
 
 def _one_token(word: str) -> str:

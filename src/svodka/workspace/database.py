@@ -20,6 +20,7 @@ FILE_NAME = "svodka.db"
 APPLICATION_ID = 0x53766F64
 
 _BUSY_SECONDS = 120
+_CACHE_KIBIBYTES = 64 * 1024
 _LOCK_POLL_SECONDS = 0.5
 
 
@@ -42,6 +43,8 @@ class Database:
                 sqlite3.connect(address, _BUSY_SECONDS, isolation_level=None, uri=True)
             ) as db:
                 db.execute("PRAGMA foreign_keys = ON")
+                # A batch that outgrows the default 2 MiB would write its pages again and again.
+                db.execute(f"PRAGMA cache_size = -{_CACHE_KIBIBYTES}")
                 yield db
         except sqlite3.DatabaseError as error:
             raise self._explained(error) from error

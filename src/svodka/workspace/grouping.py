@@ -1,6 +1,8 @@
 """Putting new articles into stories and into the index, with only their window in view."""
 
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -53,6 +55,14 @@ def group_new(
     """Each step is committed on its own, so that the next run goes on where this one was killed."""
     with database.reading() as db:
         total = single(db, "SELECT count(*) FROM articles WHERE grouped = 0")
+    if not total:
+        return
+    group = partial(
+        find_stories,
+        granularity=DEFAULT_GRANULARITY if granularity is None else granularity,
+        model=StoryModel.load(model) if model else None,
+        workers=workers,
+    )
     for done in range(0, total, _STEP):
         workers.tell("Grouping new articles", done, total)
         with database.reading() as db:
@@ -63,24 +73,26 @@ def group_new(
                 )
             )
             rows = numbered(db, [*new, *_neighbours(db, list(new.values()))])
-        numbers = np.array([row.number for row in rows])
-        is_new = np.isin(numbers, list(new))
-        corpus = analyse([row.article for row in rows], workers)
-        originals = find_reprints(corpus, workers=workers)
-        found = find_stories(
-            corpus,
-            reprints=originals,
-            granularity=DEFAULT_GRANULARITY if granularity is None else granularity,
-            model=StoryModel.load(model) if model else None,
-            workers=workers,
-        )
-        fresh = np.flatnonzero(is_new)
-        words = index_words(corpus.take(fresh), [rows[at].article for at in fresh])
-        index(database, zip(numbers[fresh].tolist(), words, strict=True))
+        window = _group_and_index(database, rows, new.keys(), group, workers)
         with database.writing() as db:
-            _store(db, _Window(rows, numbers, is_new, originals, found))
-    if total:
-        workers.tell("Grouping new articles", total, total)
+            _store(db, window)
+    workers.tell("Grouping new articles", total, total)
+
+
+def _group_and_index(
+    database: Database,
+    rows: list[Stored],
+    new: Collection[int],
+    group: Callable[..., Grouping],
+    workers: Workers,
+) -> _Window:
+    numbers = np.array([row.number for row in rows])
+    is_new = np.isin(numbers, list(new))
+    corpus, fresh = analyse([row.article for row in rows], workers), np.flatnonzero(is_new)
+    words = index_words(corpus.take(fresh), [rows[at].article for at in fresh])
+    with workers.beside(partial(index, database, zip(numbers[fresh].tolist(), words, strict=True))):
+        originals = find_reprints(corpus, workers=workers)
+        return _Window(rows, numbers, is_new, originals, group(corpus, reprints=originals))
 
 
 def _neighbours(db: Connection, times: list[float]) -> list[int]:

@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from svodka.workspace.articles import LISTED
 from svodka.workspace.database import Connection, Database, dumps
 
-_AT_ONCE = 1_000
+_AT_ONCE = 2_000
+# For texts this short, setting up a full window takes half of the time.
+_WINDOW_BITS = 12
 
 
 def index(database: Database, entries: Iterable[tuple[int, str]]) -> None:
@@ -15,7 +17,9 @@ def index(database: Database, entries: Iterable[tuple[int, str]]) -> None:
     ascending = sorted(entries)
     for begin in range(0, len(ascending), _AT_ONCE):
         batch = ascending[begin : begin + _AT_ONCE]
-        packed = [(number, zlib.compress(words.encode(), 1)) for number, words in batch]
+        packed = [
+            (number, zlib.compress(words.encode(), 1, _WINDOW_BITS)) for number, words in batch
+        ]
         with database.writing() as db:
             unindex(db, [number for number, _ in batch])
             db.executemany("INSERT INTO words (rowid, lemmas) VALUES (?, ?)", batch)

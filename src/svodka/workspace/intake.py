@@ -28,7 +28,7 @@ ARCHIVE = 0
 DAY = 86_400
 
 # Few enough that an edit never waits long for the transaction.
-_BATCH = 500
+_BATCH = 2_000
 _YEAR = 365 * DAY
 # Earlier dates are placeholders.
 _EARLIEST = 5 * _YEAR
