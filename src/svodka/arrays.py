@@ -81,6 +81,16 @@ def find_sorted(table: NDArray[np.integer], values: NDArray[np.integer]) -> tupl
     return places, table[places] == values
 
 
+def among(values: Hashes, table: Hashes) -> Bools:
+    """Like `np.isin`, which would sort all the values. Most are told by their last bits alone."""
+    occupied = np.zeros(16 << len(table).bit_length(), bool)
+    last_bits = len(occupied) - 1
+    occupied[table & last_bits] = True
+    found = occupied[(values & last_bits).astype(np.intp)]
+    found[found] = find_sorted(np.sort(table), values[found])[1]
+    return found
+
+
 def unit(vectors: Floats) -> Floats:
     """Dense rows scaled to length one; a row of zeros stays."""
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
@@ -118,6 +128,17 @@ def hash_ranges(values: NDArray[np.integer], begins: Ints, ends: Ints) -> Hashes
     high, low = _power_tables(_BASE_INVERSE, count)
     shifts = high[begins >> _LOW_BITS] * low[begins & (len(low) - 1)]
     return mix((totals[ends] - totals[begins]) * shifts)
+
+
+def hash_windows(values: Hashes, starts: Ints, size: int) -> Hashes:
+    """As `hash_ranges`, for `size` values from each position on, or up to its segment's end."""
+    totals = np.zeros(len(values), np.uint64)
+    for shift in range(min(size, np.diff(starts).max(initial=0))):
+        terms = values[shift:] * np.uint64(pow(_BASE, shift + 1, 2**64))
+        spilling = ranges(np.maximum(starts[1:-1] - shift, starts[:-2]), starts[1:-1])
+        terms[spilling[spilling < len(terms)]] = 0
+        totals[: len(terms)] += terms
+    return mix(totals)
 
 
 def code_points(text: str) -> NDArray[np.uint32]:

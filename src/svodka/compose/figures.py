@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svodka.arrays import Ints, combine, mix
+from svodka.arrays import Ints, among, combine, mix
 from svodka.compose.groups import Groups
 from svodka.text import Corpus, Form, Token
 
@@ -27,5 +27,5 @@ def disputed_figures(corpus: Corpus, groups: Groups) -> tuple[Ints, Ints]:
         combine(counted, amounts), return_index=True, return_inverse=True
     )
     rivals, holders = np.unique(counted[firsts], return_counts=True)
-    disputed = np.isin(counted, rivals[holders > 1])
+    disputed = among(counted, rivals[holders > 1])
     return numbers[disputed], figures[disputed]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svodka.arrays import Bools, Ints, combine, hash_ranges, mix, range_sums, run_starts
+from svodka.arrays import Bools, Ints, among, combine, hash_ranges, mix, range_sums, run_starts
 from svodka.text import Corpus
 
 # Shorter sentences coincide by chance: «Никто не пострадал».
@@ -41,7 +41,7 @@ def find_repeats(corpus: Corpus, shortest: int = SHORTEST_REPEAT) -> Repeats:
     # Texts may hold the same sentences in another order; such a run repeats only in its parts.
     _, numbers, counts = np.unique(passages, return_inverse=True, return_counts=True)
     whole = counts[numbers] > 1
-    broken = np.isin(holders[wordings], holders[wordings][firsts[~whole]]) & repeated
+    broken = among(holders[wordings], holders[wordings][firsts[~whole]]) & repeated
     singles = np.flatnonzero(broken & (np.diff(corpus.sentence_starts)[sentences] >= shortest))
     whole &= ~broken[firsts]
     firsts, lasts = np.append(firsts[whole], singles), np.append(lasts[whole], singles)

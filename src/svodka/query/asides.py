@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from svodka.arrays import Bools, Ints, hash_strings, range_sums, ranges
+from svodka.arrays import Bools, Ints, among, hash_strings, range_sums, ranges
 from svodka.text import Corpus, Token
 
 # In words.
@@ -42,7 +42,7 @@ def _find_cues(corpus: Corpus, cues: Sequence[str]) -> tuple[Ints, Ints]:
     """The first token of each cue that opens with a capital in a text, and the one after it."""
     spelled = [hash_strings(cue.removesuffix(":").split()) for cue in cues]
     hashes = corpus.vocabulary.form_hashes
-    openers = np.flatnonzero(np.isin(hashes, [words[0] for words in spelled])[corpus.forms])
+    openers = np.flatnonzero(among(hashes, np.array([words[0] for words in spelled]))[corpus.forms])
     stands_out = (corpus.flags[openers] & (Token.CAPITALISED | Token.PARAGRAPH_START)) != 0
     openers = openers[stands_out & ~corpus.in_title[openers]]
     limits = corpus.article_starts[corpus.token_articles[openers] + 1]

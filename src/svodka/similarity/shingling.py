@@ -2,7 +2,17 @@
 
 import numpy as np
 
-from svodka.arrays import Bools, Hashes, Ints, combine, hash_ranges, mix, owners
+from svodka.arrays import (
+    Bools,
+    Hashes,
+    Ints,
+    combine,
+    hash_ranges,
+    hash_windows,
+    mix,
+    owners,
+    ranges,
+)
 from svodka.errors import UsageError
 from svodka.similarity.sets import Fingerprints
 from svodka.similarity.texts import Texts, as_corpus, require_positive
@@ -13,11 +23,10 @@ def windows(values: Hashes, starts: Ints, size: int) -> tuple[Hashes, Bools]:
 
     No window crosses the end of a segment. A segment shorter than `size` is one whole window.
     """
-    lengths = np.diff(starts)
-    begins, limits = np.arange(len(values)), np.repeat(starts[1:], lengths)
-    whole = begins + size <= limits
-    whole[starts[:-1][lengths > 0]] = True
-    return hash_ranges(values, begins, np.minimum(begins + size, limits)), whole
+    whole = np.ones(len(values), bool)
+    ends = starts[1:]
+    whole[ranges(np.minimum(np.maximum(ends - size, starts[:-1]) + 1, ends), ends)] = False
+    return hash_windows(values, starts, size), whole
 
 
 def window_sets(values: Hashes, starts: Ints, size: int) -> Fingerprints:

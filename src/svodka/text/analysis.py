@@ -60,7 +60,11 @@ def analyse(
     def joined(name: str) -> np.ndarray:
         return np.concatenate([getattr(part, name) for part in scans])
 
-    fields = [field for part in scans for field in part.masked_fields]
+    fields = [
+        part.masked_fields.get(at, field)
+        for part, task in zip(scans, tasks, strict=True)
+        for at, field in enumerate(task)
+    ]
     field_lengths = joined("field_lengths")
     corpus = Corpus(
         vocabulary,

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from svodka.arrays import Bools, Floats, Hashes, Ints, hash_ranges, owners, ranges, starts_of
+from svodka.arrays import Bools, Floats, Hashes, Ints, among, hash_ranges, owners, ranges, starts_of
 from svodka.text.boilerplate import find_boilerplate
 from svodka.text.flags import Form, Token
 from svodka.text.markup import readable
@@ -60,7 +60,7 @@ class Corpus:
 
     def listed(self, name: str) -> Bools:
         """The tokens whose form, as written, is in one of the word lists."""
-        return np.isin(self.vocabulary.form_hashes, word_hashes(name))[self.forms]
+        return among(self.vocabulary.form_hashes, word_hashes(name))[self.forms]
 
     @cached_property
     def terms(self) -> Ints:

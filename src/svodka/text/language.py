@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svodka.arrays import Bools, Hashes, Ints, segment_sums
+from svodka.arrays import Bools, Hashes, Ints, among, segment_sums
 from svodka.text.flags import Char, Lang
 from svodka.text.wordlists import word_hashes
 from svodka.text.words import Words
@@ -20,12 +20,12 @@ def languages(words: Words, hashes: Hashes, forms: Ints, article_starts: Ints) -
     def count(matches: Bools) -> Ints:
         return segment_sums(matches, article_starts)
 
-    spelled_abroad = ((words.inside & Char.FOREIGN) != 0) | np.isin(
+    spelled_abroad = ((words.inside & Char.FOREIGN) != 0) | among(
         hashes, word_hashes("foreign_words")
     )[forms]
     # Names keep their own spelling in any language.
     foreign = count(spelled_abroad & ~words.capitalised)
-    is_stop = np.isin(hashes, word_hashes("stop_words"))[forms]
+    is_stop = among(hashes, word_hashes("stop_words"))[forms]
     native = count(is_stop)
     total = count((words.inside & Char.LETTER) != 0)
     is_cyrillic = (words.inside & Char.CYRILLIC) != 0

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from svodka.arrays import Hashes, Ints, hash_ranges, segment_sums, starts_of
+from svodka.arrays import Hashes, Ints, among, hash_ranges, mix, segment_sums, starts_of
 from svodka.text.base_forms import nominative
 from svodka.text.corpus import Corpus
 from svodka.text.flags import Form, Lang, Token
@@ -63,11 +63,12 @@ def name_flags(corpus: Corpus) -> NDArray[np.uint8]:
     acronym = calm & (flags & Token.ALL_CAPS != 0) & (np.diff(corpus.token_spans[at])[:, 0] > 1)
     eligible = (forms & (Form.STOP | Form.NUMBER | Form.CALENDAR) == 0) | acronym
     sure = eligible & calm & ((flags & Token.OPENING == 0) | acronym)
-    uses = articles.astype(np.int64) * len(corpus.vocabulary.term_hashes) + corpus.terms[at]
+    uses = mix(articles.astype(np.int64) << 32 | corpus.terms[at])
     listed = (forms & (Form.PROPER | Form.UNKNOWN) != 0) & (
         corpus.languages[articles] != Lang.OTHER
     )
-    named = sure | (eligible & (listed | np.isin(uses, uses[sure])))
+    named = sure | (eligible & listed)
+    named[eligible & ~named] = among(uses[eligible & ~named], uses[sure])
     at, flags, forms = at[named], flags[named], forms[named]
 
     # «Президент России Иван Петров» holds two names.

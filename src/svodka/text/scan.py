@@ -22,7 +22,8 @@ _BETWEEN_FIELDS = "\n" * MARGIN
 class Scan:
     """A field is a title or a text; article `i` has the fields `2 * i` and `2 * i + 1`."""
 
-    masked_fields: list[str]
+    # Only the fields that had markup, by their numbers; a worker need not send back the rest.
+    masked_fields: dict[int, str]
     languages: Ints
     field_lengths: Ints
     # The batch's distinct spellings, one a line; those of other languages stand apart as `plain`.
@@ -66,7 +67,7 @@ def scan(fields: Sequence[str]) -> Scan:
     opens = openings(text, words)
     firsts, begins, ends = sentence_spans(text, words, opens, in_title=field % 2 == 0)
     return Scan(
-        masked,
+        {at: field for at, field in enumerate(masked) if field is not fields[at]},
         language,
         np.diff(field_starts),
         spell(text, words.begins[examples], words.ends[examples]),

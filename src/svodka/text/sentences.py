@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svodka.arrays import Bools, Ints, code_points
+from svodka.arrays import Bools, Ints, among, code_points
 from svodka.text.characters import Characters, Codes
 from svodka.text.flags import Char
 from svodka.text.wordlists import word_hashes
@@ -38,10 +38,10 @@ def openings(text: Characters, words: Words) -> Bools:
     number = (words.inside & Char.LETTER) == 0
 
     initial = (length == 1) & words.capitalised[previous] & ~number[previous - 1]
-    unit = np.isin(words.hashes[previous], word_hashes("units")) & ~number[previous - 1]
+    unit = among(words.hashes[previous], word_hashes("units")) & ~number[previous - 1]
     list_number = number[previous] & opens[previous] & (length <= 2)
     short_before_number = number[at] & (length <= 3) & ~number[previous]
-    abbreviation = np.isin(words.hashes[previous], word_hashes("abbreviations"))
+    abbreviation = among(words.hashes[previous], word_hashes("abbreviations"))
     # «т. е.», «т. н.», «т. к.» and «и. о.» lead on, whereas «т. д.» and «т. п.» close a list.
     letter = text.codes[words.begins[previous]]
     paired = (length == 1) & (words.before[previous] & Char.DOT != 0)
@@ -52,9 +52,7 @@ def openings(text: Characters, words: Words) -> Bools:
     )
     # Scrapers lose the break between paragraphs: «…сезона.Совершенно точно…».
     # After a capitalised word it may be a brand instead, such as «Яндекс.Деньги».
-    unlike_brand = ~words.capitalised[previous] | np.isin(
-        words.hashes[at], word_hashes("stop_words")
-    )
+    unlike_brand = ~words.capitalised[previous] | among(words.hashes[at], word_hashes("stop_words"))
     # «…от COVID-19.Оказалось…».
     turns_cyrillic = (letter < _CYRILLIC) & (text.codes[words.begins[at]] >= _CYRILLIC)
     glued = (words.inside[at] & Char.LOWER != 0) & ((unlike_brand & (length > 2)) | turns_cyrillic)

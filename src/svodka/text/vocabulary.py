@@ -9,7 +9,7 @@ import numpy as np
 import Stemmer
 from numpy.typing import NDArray
 
-from svodka.arrays import Bools, Hashes, Ints, hash_strings, starts_of
+from svodka.arrays import Bools, Hashes, Ints, among, hash_strings, starts_of
 from svodka.text import english, russian
 from svodka.text.flags import Form
 from svodka.text.wordlists import word_list, word_pairs
@@ -78,7 +78,7 @@ def build_vocabulary(spellings: list[str], plain: Bools, workers: Workers) -> Vo
         (Form.CALENDAR, word_list("calendar")),
         (Form.NUMBER, numerals),
     ):
-        flags[np.isin(lemma_hashes, hash_strings(list(listed)))[likeliest] & ~plain] |= flag
+        flags[among(lemma_hashes, hash_strings(list(listed)))[likeliest] & ~plain] |= flag
 
     same = numerals | word_pairs("synonyms")
     term_stems = stems([same.get(lemma, lemma) for lemma in lemmas])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svodka.arrays import Bools, Hashes, Ints, find_sorted, hash_ranges, range_sums, ranges
+from svodka.arrays import Bools, Hashes, Ints, among, hash_ranges, range_sums, ranges
 from svodka.text import Corpus, Form, Lang, Token, Vocabulary
 from svodka.text.wordlists import word_hashes
 
@@ -43,10 +43,9 @@ def opening_tokens(corpus: Corpus, articles: Ints, count: int) -> tuple[Ints, In
 
 def listed(vocabulary: Vocabulary, forms: Ints, name: str) -> Bools:
     """Which forms are in a list of `text/lists/key_phrases`, as written or by their lemma."""
-    words = np.sort(word_hashes(f"key_phrases/{name}"))
+    words = word_hashes(f"key_phrases/{name}")
     lemmas = vocabulary.lemma_hashes[vocabulary.lemma_of_form[forms]]
-    hashes = np.stack([vocabulary.form_hashes[forms], lemmas])
-    return np.logical_or(*find_sorted(words, hashes)[1])
+    return among(vocabulary.form_hashes[forms], words) | among(lemmas, words)
 
 
 def find_mentions(corpus: Corpus, articles: Ints) -> Mentions:

@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from svodka.arrays import Bools, Hashes, Ints, hash_strings
+from svodka.arrays import Bools, Hashes, Ints, among, hash_strings
 from svodka.similarity.sets import Fingerprints
 from svodka.text import Corpus, Form, Lang, Token, english, russian
 from svodka.text.vocabulary import stems
@@ -23,7 +23,7 @@ _DICTIONARIES: dict[int, Callable[[str], tuple[tuple[str, ...], int]]] = {
 
 
 def numbers(forms: list[str]) -> Bools:
-    return np.array([form[0] for form in forms], "U1") <= "9"
+    return np.array(forms, "U1") <= "9"
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,10 @@ class Lexicon:
         hashes[used] = hash_strings(stems(forms))
 
         def listed(name: str) -> Bools:
-            return np.isin(hashes, hash_strings(stems(list(word_list(name)))))
+            return among(hashes, hash_strings(stems(list(word_list(name)))))
 
         # «Среди» has the stem of «среда».
-        figures = listed("calendar") & ~np.isin(vocabulary.form_hashes, word_hashes("stop_words"))
+        figures = listed("calendar") & ~among(vocabulary.form_hashes, word_hashes("stop_words"))
         figures[used] |= numbers(forms)
         return cls(corpus, hashes, listed("stop_words") & ~figures, figures)
 

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from svodka.arrays import Bools, Floats, Hashes, Ints, ranges, segment_sums, starts_of
+from svodka.arrays import Bools, Floats, Hashes, Ints, among, ranges, segment_sums, starts_of
 from svodka.similarity.sets import Fingerprints
 from svodka.similarity.shingling import windows
 from svodka.stages.reprints.lexicon import numbers
@@ -60,7 +60,7 @@ def _notices(corpus: Corpus) -> Bools:
     tokens, starts = corpus.tokens_of(holders)
     word_pairs, _ = windows(corpus.vocabulary.form_hashes[corpus.forms[tokens]], starts, 2)
     rest = ~repeated[tokens] & ~corpus.in_title[tokens]
-    echoes = rest & np.isin(word_pairs, word_pairs[repeated[tokens]])
+    echoes = rest & among(word_pairs, word_pairs[repeated[tokens]])
     copies = segment_sums(echoes, starts) >= _ECHO_SHARE * segment_sums(rest, starts)
     repeated[tokens[np.repeat(copies, np.diff(starts))]] = False
     return repeated

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svodka.arrays import Bools, hash_ranges, hash_strings, owners, ranges, starts_of
+from svodka.arrays import Bools, among, hash_ranges, hash_strings, owners, ranges, starts_of
 from svodka.text import Corpus
 from svodka.text.wordlists import word_list
 
@@ -24,5 +24,5 @@ def announced_round_ups(corpus: Corpus) -> Bools:
     articles, found = owners(starts), np.zeros(len(corpus), bool)
     for length in {len(phrase) for phrase in phrases}:
         at = np.flatnonzero(np.arange(len(openings)) + length <= starts[articles + 1])
-        found[articles[at[np.isin(hash_ranges(openings, at, at + length), listed)]]] = True
+        found[articles[at[among(hash_ranges(openings, at, at + length), listed)]]] = True
     return found
