@@ -34,5 +34,7 @@ def test_the_link_to_the_source_reads_the_same_in_every_code_page(clone):
     assert b"started" in subprocess.check_output([launcher["PYTHON"], "-I", "-m", "svodka"])
 
 
-def test_it_starts_when_python_skips_the_link(clone):
+def test_it_starts_when_python_skips_the_link(clone, monkeypatch):
+    # `run.py test` has put the real source there.
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     assert b"started" in subprocess.check_output([sys.executable, clone / "run.py"])
