@@ -164,8 +164,9 @@ def test_settings_in_another_encoding_are_not_rewritten(workspace):
 
 
 def test_what_is_no_address_is_refused_and_not_stored(workspace):
-    with pytest.raises(svodka.UsageError, match="not an http"):
-        workspace.add_sources(["ftp://outlet.example/rss"], poll=False)
+    for typed in ("ftp://outlet.example/rss", "C:/Users/press/news.xlsx", r"D:\news.xlsx"):
+        with pytest.raises(svodka.UsageError, match="not an http"):
+            workspace.add_sources([typed], poll=False)
     with pytest.raises(svodka.UsageError, match="is not a source"):
         workspace.remove("https://outlet.example/")
     assert not workspace.sources()

@@ -8,6 +8,8 @@ from yarl import URL
 _LONGEST = 4096
 # t.me/name shows no posts without the application; t.me/s/name does.
 _CHANNEL = re.compile(r"(?:@|(?:https?://)?(?:t|telegram)\.me/)(\w{4,})/?", re.IGNORECASE)
+# A Windows path, whose drive would pass for a host.
+_DRIVE = re.compile(r"[A-Za-z]:[\\/]")
 
 
 class Failure(Exception):
@@ -34,7 +36,7 @@ def typed_address(text: str) -> URL:
     if channel := _CHANNEL.fullmatch(text):
         text = f"https://t.me/s/{channel[1]}"
     text = re.sub(r"(?i)^feed:(?://)?", "", text)
-    if "://" not in text:
+    if "://" not in text and not _DRIVE.match(text):
         text = f"https://{text}"
     if not web_address(text):
         raise Failure("not an http or https address", lasting=True)
