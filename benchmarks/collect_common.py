@@ -1,4 +1,4 @@
-"""The tests' loopback server, which the collection benchmarks reach without any proxy."""
+"""The tests' loopback servers, which the benchmarks reach without any proxy."""
 
 import os
 import sys
@@ -7,7 +7,8 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
 import loopback
+import mail_server
 
-__all__ = ["loopback"]
+__all__ = ["loopback", "mail_server"]
 
 os.environ["no_proxy"] = "*"

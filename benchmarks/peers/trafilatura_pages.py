@@ -6,7 +6,7 @@ from pathlib import Path
 import trafilatura
 
 if __name__ == "__main__":
-    for path in sorted(Path(sys.argv[1]).iterdir()):
+    for path in sorted(Path(sys.argv[1]).rglob("*.html")):
         print(
             trafilatura.extract(
                 path.read_bytes(),
