@@ -9,6 +9,9 @@ from svodka.arrays import Bools, Floats
 from svodka.errors import import_extra
 from svodka.learning.store import Arrays
 
+# A last layer has under 200 weights: more examples cost much memory and teach it little.
+_MOST_ADAPTING_EXAMPLES = 200_000
+
 
 def sigmoid(logits: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(0.5 * logits)
@@ -119,6 +122,10 @@ def adapt_network(
 
     if not len(labels):
         return network
+    if len(labels) > _MOST_ADAPTING_EXAMPLES:
+        drawn = np.random.default_rng(0).permutation(len(labels))[:_MOST_ADAPTING_EXAMPLES]
+        weights = weights[drawn] * (len(labels) / len(drawn))
+        features, labels = features[drawn], labels[drawn]
     values, logits = network.last_layer(features).astype(float), network.logits(features)
     mean = values.mean(axis=0)
     # The units share one scale: one that these examples hardly stir should hardly change.

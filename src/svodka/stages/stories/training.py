@@ -133,7 +133,7 @@ def adapt_model(
         windows_of(corpus, originals, workers),
         "Comparing articles",
     )
-    same = np.concatenate([lesson.article_examples()[1] for lesson in lessons])
+    same = np.concatenate([one.truth.judge(one.window.candidates.pairs)[1] for one in lessons])
     if not len(same):
         raise InputError(
             "nothing to learn from: no two labelled articles are alike without being reprints"
