@@ -25,7 +25,7 @@ from svodka.workspace.codec import pack_edition, unpack_edition
 from svodka.workspace.database import single
 from svodka.workspace.desk import edited_digest, stored_stories
 from svodka.workspace.drafting import Basis
-from svodka.workspace.editions import edition_number, list_editions, load_edition, record_edition
+from svodka.workspace.editions import edition_number, list_editions, packed_edition, record_edition
 from svodka.workspace.errors import Outdated
 from svodka.workspace.folder import SETTINGS
 from svodka.workspace.layout import Layout
@@ -116,7 +116,7 @@ class Press(WorkspaceBase):
         paths = output_paths(output, template)
         with self._database.reading() as db:
             number = edition_number(db, number)
-            document = _document(load_edition(db, number), Report(), number)
+            document = _document(unpack_edition(packed_edition(db, number)), Report(), number)
         for path in paths:
             document.write(path, template=template)
         return document
@@ -132,7 +132,8 @@ class Press(WorkspaceBase):
         with self._database.alone("send"):
             with self._database.writing() as db:
                 number = edition_number(db, "last" if edition is None else edition)
-                load_edition(db, number)
+                # A pruned edition is refused before it is queued.
+                packed_edition(db, number)
                 enqueue(db, number, mailing, again=again)
             return Rows(Post(self._database, mailing, styles, report).send_queue(), report)
 

@@ -13,8 +13,9 @@ from svodka.errors import OutputError
 from svodka.render import MEDIA_TYPES, render_digest
 from svodka.render.safety import printable
 from svodka.report import Report
+from svodka.workspace.codec import unpack_edition
 from svodka.workspace.database import Connection, Database, single
-from svodka.workspace.editions import load_edition
+from svodka.workspace.editions import packed_edition
 from svodka.workspace.mailing import Mailing, cause_of
 from svodka.workspace.views import Delivery
 
@@ -101,7 +102,7 @@ class Post:
 
     def _message(self, edition: int) -> EmailMessage:
         with self.database.reading() as db:
-            digest = load_edition(db, edition)
+            digest = unpack_edition(packed_edition(db, edition))
             time = single(db, "SELECT time FROM editions WHERE number = ?", edition)
         published = datetime.fromtimestamp(time, digest.timezone)
         day = f"{published:%d.%m.%Y}" if digest.language == "ru" else f"{published:%Y-%m-%d}"

@@ -5,7 +5,6 @@ from datetime import datetime, tzinfo
 
 from svodka.model import Digest, count_articles
 from svodka.workspace.articles import LISTED, forget_settled_doubts
-from svodka.workspace.codec import unpack_edition
 from svodka.workspace.database import Connection, dumps, note_change, single
 from svodka.workspace.edits import next_edition
 from svodka.workspace.errors import NotFound
@@ -47,11 +46,11 @@ def edition_number(db: Connection, edition: int | str) -> int:
     return number
 
 
-def load_edition(db: Connection, number: int) -> Digest:
-    packed = single(db, "SELECT digest FROM editions WHERE number = ?", number)
+def packed_edition(db: Connection, number: int) -> bytes:
+    packed: bytes | None = single(db, "SELECT digest FROM editions WHERE number = ?", number)
     if packed is None:
         raise NotFound(f"edition {number} has been pruned; a backup may still have it")
-    return unpack_edition(packed)
+    return packed
 
 
 def list_editions(db: Connection, zone: tzinfo) -> list[Edition]:
