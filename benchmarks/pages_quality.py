@@ -8,8 +8,8 @@ import trafilatura
 from harness import arguments, print_table
 from pages_common import fold_models, labelled, saved_pages
 
-from svodka.pages.judging import Trial, score_trials
-from svodka.pages.reading import describe
+from svodka.pages.judging import Trial, judge, score_trials
+from svodka.pages.reading import describe, survey_of
 from svodka.pages.scoring import text_scores
 
 
@@ -34,8 +34,8 @@ def kind_table(rows, trials):
     )
 
 
-def ours(trial):
-    page = describe(trial.survey, 1.0, None, UTC, None)
+def ours(layout, model):
+    page = describe(survey_of(layout, model), 1.0, None, UTC, None)
     day = page.published and page.published.date().isoformat()
     return {"title": page.title, "text": page.text, "date": day, "authors": page.authors}
 
@@ -121,11 +121,11 @@ if __name__ == "__main__":
     saved = saved_pages(given.data)
     pages = [labelled(row, content) for row, content in saved]
     model_without = fold_models(given.data, given.cache, pages)
-    trials = [Trial(page, model_without(page.site)) for page in pages]
+    trials = [Trial(p.is_article, p.text, judge(model_without(p.site), p.layout)) for p in pages]
     kind_table([row for row, _ in saved], trials)
     articles = [
-        (row, trial.page.text, ours(trial), theirs(content))
-        for (row, content), trial in zip(saved, trials, strict=True)
+        (row, page.text, ours(page.layout, model_without(page.site)), theirs(content))
+        for (row, content), page in zip(saved, pages, strict=True)
         if row["kind"] == "article"
         and (row.get("text") or row.get("published") or "must_have" in row)
     ]

@@ -1,12 +1,13 @@
 """`evaluate` and `train` on labelled pages."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import tzinfo
+from functools import partial
 from os import PathLike
 from pathlib import Path, PurePath
-from typing import Unpack
+from typing import TypeVar, Unpack
 
 import numpy as np
 
@@ -18,9 +19,9 @@ from svodka.errors import InputError, UsageError
 from svodka.files import atomic, check_not_input, check_writable
 from svodka.hosts import site_of
 from svodka.model import Article
-from svodka.pages import shipped_model
+from svodka.pages import PageModel, shipped_model
 from svodka.pages.fitting import LabelledPage, fit_model, fit_without_each_fold, fold_of
-from svodka.pages.judging import PageScores, Trial, score_trials
+from svodka.pages.judging import PageScores, Trial, judge, score_trials
 from svodka.pages.kinds.analysis import FEWEST_OF_A_KIND, analyse_profiles
 from svodka.pages.kinds.model import LANGUAGES, parts_added
 from svodka.pages.parsing.layout import Layout, lay_out
@@ -29,6 +30,8 @@ from svodka.readers.context import Reading
 from svodka.readers.saved_pages import SavedPage
 from svodka.readers.values import as_text
 from svodka.render.page_plot import plot_analyses
+
+Finding = TypeVar("Finding")
 
 _KINDS = {
     **dict.fromkeys(["article", "articles", "статья", "статьи"], True),
@@ -68,17 +71,14 @@ def evaluate_pages(
         check_writable(Path(plot))
     base = load_page_model(model) or shipped_model()
     reading = reading_for(options)
-    pages = _labelled_pages(inputs, labels, reading)
-
-    models = [] if folds else [base]
-    for fitted in fit_without_each_fold(pages, folds or 0, base):
-        models.append(fitted)
-        reading.workers.tell("Training", len(models), folds)
+    if folds:
+        trials = _out_of_fold(_labelled_pages(inputs, labels, reading), folds, base, reading)
+    else:
+        judged = _with_labels(inputs, labels, reading, partial(judge, base))
+        trials = (Trial(is_article, text, verdict) for verdict, is_article, _, text in judged)
     by_language: dict[str, list[Trial]] = {}
-    for done, page in enumerate(pages, 1):
-        trial = Trial(page, models[fold_of(page.site, len(models))])
-        by_language.setdefault(trial.language, []).append(trial)
-        reading.workers.tell("Scoring", done, len(pages))
+    for trial in trials:
+        by_language.setdefault(trial.verdict.language, []).append(trial)
     if plot is not None:
         _draw(by_language, Path(plot))
     rows = [row for name in sorted(by_language) for row in score_trials(by_language[name], name)]
@@ -112,13 +112,26 @@ def train_pages(
     return Rows(rows, reading.report)
 
 
+def _out_of_fold(
+    pages: Sequence[LabelledPage], folds: int, base: PageModel, reading: Reading
+) -> Iterator[Trial]:
+    models = []
+    for fitted in fit_without_each_fold(pages, folds, base):
+        models.append(fitted)
+        reading.workers.tell("Training", len(models), folds)
+    for done, page in enumerate(pages, 1):
+        verdict = judge(models[fold_of(page.site, folds)], page.layout)
+        yield Trial(page.is_article, page.text, verdict)
+        reading.workers.tell("Scoring", done, len(pages))
+
+
 def _draw(by_language: dict[str, list[Trial]], path: Path) -> None:
     analyses = []
     for language in LANGUAGES:
         trials = by_language.get(language, [])
-        articles = np.array([trial.page.is_article for trial in trials], bool)
+        articles = np.array([trial.is_article for trial in trials], bool)
         if min(articles.sum(), (~articles).sum()) >= FEWEST_OF_A_KIND:
-            profiles = np.array([trial.evidence.profile("significant") for trial in trials])
+            profiles = np.array([trial.verdict.profile for trial in trials])
             analyses.append(analyse_profiles(language, profiles, articles))
     if not analyses:
         raise InputError(
@@ -131,18 +144,25 @@ def _draw(by_language: dict[str, list[Trial]], path: Path) -> None:
 def _labelled_pages(
     inputs: Inputs, labels: Inputs | None, reading: Reading
 ) -> Sequence[LabelledPage]:
+    return [LabelledPage(*page) for page in _with_labels(inputs, labels, reading, lambda x: x)]
+
+
+def _with_labels(
+    inputs: Inputs, labels: Inputs | None, reading: Reading, study: Callable[[Layout], Finding]
+) -> list[tuple[Finding, bool, str, str]]:
+    """What `study` finds in each labelled page; whether it is an article; its site; its text."""
     table = None if labels is None else _read_labels(labels, reading)
     pages = []
-    found = [result for _, result in each_page(inputs, reading, _lay_out)]
-    for saved, layout in sorted(found, key=lambda pair: (pair[0].id, pair[0].place)):
+    found = [result for _, result in each_page(inputs, reading, partial(_studied, study))]
+    for saved, finding in sorted(found, key=lambda pair: (pair[0].id, pair[0].place)):
         label = _folder_label(saved) if table is None else table.get(saved.id)
         if label is None:
             reading.skip("page without a label", saved.place)
             continue
-        address = label.url or saved.url or layout.declared.canonical
+        address = label.url or saved.url
         site = as_text(carried(label, "domain")) or label.source or site_of(address) or saved.id
         text = f"{as_text(carried(label, 'lead'))}\n{label.text}" if label.text else ""
-        pages.append(LabelledPage(layout, _KINDS[label.title.strip().casefold()], site, text))
+        pages.append((finding, _KINDS[label.title.strip().casefold()], site, text))
     if not pages:
         raise InputError(f"no page has a label: {_HOW_TO_LABEL}")
     reading.report.read, reading.report.unit = len(pages), "page"
@@ -150,8 +170,11 @@ def _labelled_pages(
     return pages
 
 
-def _lay_out(saved: SavedPage, _: tzinfo) -> tuple[SavedPage, Layout]:
-    return replace(saved, data=b""), lay_out(saved.data)
+def _studied(
+    study: Callable[[Layout], Finding], saved: SavedPage, _: tzinfo
+) -> tuple[SavedPage, Finding]:
+    layout = lay_out(saved.data)
+    return replace(saved, data=b"", url=saved.url or layout.declared.canonical), study(layout)
 
 
 def _read_labels(labels: Inputs, reading: Reading) -> dict[str, Article]:

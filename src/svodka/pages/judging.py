@@ -6,10 +6,12 @@ from itertools import product
 
 import numpy as np
 
+from svodka.arrays import Floats
 from svodka.pages.fields.notices import find_notice
-from svodka.pages.fitting import LabelledPage
 from svodka.pages.kinds.model import LANGUAGES, PAPER_METHODS, Evidence, Method
 from svodka.pages.model import PageModel
+from svodka.pages.parsing.layout import Layout
+from svodka.pages.reading import survey_of
 from svodka.pages.scoring import text_scores
 
 # Each method, and whether it profiles the whole page.
@@ -22,24 +24,34 @@ VARIANTS: list[tuple[Method, bool]] = [
 RULE = "og:type"
 
 
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """What a model makes of a page, in little memory."""
+
+    language: str
+    text: str
+    says_article: dict[tuple[str, bool], bool]
+    profile: Floats
+
+
+def judge(model: PageModel, layout: Layout) -> Verdict:
+    survey = survey_of(layout, model)
+    evidence, is_notice = Evidence(survey), find_notice(survey) is not None
+    says_article: dict[tuple[str, bool], bool] = {
+        variant: not is_notice and model.kinds.probability(evidence, *variant) >= 0.5
+        for variant in VARIANTS
+    }
+    says_article[RULE, False] = "article" in layout.declared.meta.get("og:type", "").lower()
+    language = survey.language if survey.language in LANGUAGES else "other"
+    return Verdict(language, survey.text, says_article, evidence.profile("significant"))
+
+
+@dataclass(frozen=True, slots=True)
 class Trial:
-    """What one model makes of one labelled page."""
-
-    def __init__(self, page: LabelledPage, model: PageModel) -> None:
-        self.page = page
-        self.survey = page.survey(model.body)
-        self.evidence = Evidence(self.survey)
-        is_notice = find_notice(self.survey) is not None
-        self.says_article: dict[tuple[str, bool], bool] = {
-            variant: not is_notice and model.kinds.probability(self.evidence, *variant) >= 0.5
-            for variant in VARIANTS
-        }
-        declared = page.layout.declared.meta.get("og:type", "")
-        self.says_article[RULE, False] = "article" in declared.lower()
-
-    @property
-    def language(self) -> str:
-        return self.survey.language if self.survey.language in LANGUAGES else "other"
+    is_article: bool
+    # The right text, if it is known.
+    text: str
+    verdict: Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,12 +72,12 @@ class PageScores:
 
 
 def score_trials(trials: Sequence[Trial], language: str) -> Iterator[PageScores]:
-    truth = np.array([trial.page.is_article for trial in trials])
-    pairs = [(t.survey.text, t.page.text) for t in trials if t.page.is_article and t.page.text]
+    truth = np.array([trial.is_article for trial in trials])
+    pairs = [(t.verdict.text, t.text) for t in trials if t.is_article and t.text]
     text = [round(score, 4) for score in text_scores(pairs)] if pairs else [None] * 3
     counts = int(truth.sum()), int((~truth).sum())
-    for variant in trials[0].says_article:
-        right = np.array([trial.says_article[variant] for trial in trials]) == truth
+    for variant in trials[0].verdict.says_article:
+        right = np.array([trial.verdict.says_article[variant] for trial in trials]) == truth
         recalls = [_mean(right[kind].tolist()) for kind in (truth, ~truth)]
         balanced = _mean([r for r in recalls if r is not None]) if all(counts) else None
         yield PageScores(*variant, language, *counts, balanced, *recalls, *text)

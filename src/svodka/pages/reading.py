@@ -12,7 +12,7 @@ from svodka.pages.fields.published import find_published
 from svodka.pages.kinds.model import METHODS, PAPER_METHODS, Evidence, Method
 from svodka.pages.model import PageModel, shipped_model
 from svodka.pages.page import Page, Teaser, resolve
-from svodka.pages.parsing.layout import lay_out
+from svodka.pages.parsing.layout import Layout, lay_out
 from svodka.pages.survey import Survey
 
 
@@ -34,12 +34,15 @@ def read_page(
     """
     check_method(method, whole_page)
     model = model or shipped_model()
-    layout = lay_out(content)
-    headline = find_headline(layout)
-    table = BlockTable.of(layout, headline)
-    survey = Survey(layout, table.kin, headline, model.body.scores(table))
+    survey = survey_of(lay_out(content), model)
     probability = model.kinds.probability(Evidence(survey), method, whole_page)
     return describe(survey, probability, url, zone, fetched)
+
+
+def survey_of(layout: Layout, model: PageModel) -> Survey:
+    headline = find_headline(layout)
+    table = BlockTable.of(layout, headline)
+    return Survey(layout, table.kin, headline, model.body.scores(table))
 
 
 def check_method(method: str, whole_page: bool) -> None:
