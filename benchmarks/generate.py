@@ -22,7 +22,7 @@ from harness import load
 FOLDER = Path(tempfile.gettempdir()) / "svodka-generated"
 PER_DAY = 5_000
 
-_START = datetime(2024, 1, 1, tzinfo=UTC)
+START = datetime(2024, 1, 1, tzinfo=UTC)
 _WORD = re.compile("([А-ЯЁа-яё][а-яё]{3,})")
 _SYLLABLES = [consonant + vowel for consonant in "бвгдзклмнпрстфхш" for vowel in "аеиоу"]
 # The commonest words stay; the others are traded within groups of this size.
@@ -82,7 +82,7 @@ def _round(data: Path, count: int, per_day: int | None, number: int) -> bytes:
     for at, row, fields in zip(range(first, count), pool.rows, pool.retold(number), strict=False):
         head = {"id": f"a{at}", "source": row.get("source"), "url": row.get("url")}
         if per_day:
-            head["published"] = _START + timedelta(seconds=at * 86_400 // per_day)
+            head["published"] = START + timedelta(seconds=at * 86_400 // per_day)
         lines.append(b"%b,%b}\n" % (orjson.dumps(head)[:-1], fields))
     shuffled = np.random.default_rng(number).permutation(len(lines))
     return gzip.compress(b"".join(lines[at] for at in shuffled), 1, mtime=0)

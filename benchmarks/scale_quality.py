@@ -1,12 +1,13 @@
-"""What sharding costs in B-cubed F1: labelled sets in one window, and forced into small shards.
+"""What sharding costs in B-cubed F1, at its real sizes and when forced into small shards.
 
-Both runs use the shipped model, so only their difference means anything.
+Every run uses the shipped model, so only the differences mean anything. It needs 5 GiB.
 """
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from unittest.mock import patch
 
 import numpy as np
+from generate import PER_DAY, START, generate
 from harness import arguments, load, print_table
 
 import svodka
@@ -14,59 +15,104 @@ from svodka.learning.partition_scores import bcubed
 from svodka.scale import sizes
 from svodka.stages.stories import timeline
 
-DAYS = 60
+SETS = "ru_news", "ru_posts", "en_allsides"
+DAYS = 40
 # As many as a day of 100,000 articles gets, and 200,000 undated ones; theirs are far larger.
 BLOCKS = 4, 8
+NO_LIMIT = 10**12
+
+
+def is_dated(rows):
+    return all(row.get("published") for row in rows)
+
+
+def redated(rows, place):
+    """`place` makes a row's time after the start from its time after the first row's."""
+    times = [datetime.fromisoformat(row["published"]).replace(tzinfo=UTC) for row in rows]
+    first = min(times)
+    return [
+        row | {"published": START + place(row, time - first)}
+        for row, time in zip(rows, times, strict=True)
+    ]
 
 
 def over_many_days(rows):
     """Move each story as a whole, by up to `DAYS` days."""
     random = np.random.default_rng(0)
     shifts = {story: int(random.integers(DAYS)) for story in sorted({r["story"] for r in rows})}
-    return [
-        row
-        | {"published": datetime.fromisoformat(row["published"]) + timedelta(shifts[row["story"]])}
-        for row in rows
-    ]
+    return redated(rows, lambda row, time: time + timedelta(shifts[row["story"]]))
+
+
+def in_one_day(rows):
+    """The dated sets are two days long."""
+    return redated(rows, lambda _, time: time / 2)
 
 
 def undated(rows, every=1):
     return [row if at % every else row | {"published": None} for at, row in enumerate(rows)]
 
 
-def score(rows, **options):
-    _, true = np.unique([row["story"] for row in rows], return_inverse=True)
-    _, found = np.unique([r.story for r in svodka.stories(rows, **options)], return_inverse=True)
-    return bcubed(true, found).f1
+def stories(rows, **options):
+    return {row.id: row.story for row in svodka.stories(rows, **options)}
 
 
-def sharded_score(rows, blocks):
+def f1(labelled, found):
+    _, true = np.unique([row["story"] for row in labelled], return_inverse=True)
+    _, given = np.unique([found[row["id"]] for row in labelled], return_inverse=True)
+    return bcubed(true, given).f1
+
+
+def among_generated(data, sets):
+    """Hide the sets in large inputs, less the articles that were generated from theirs."""
+    dated = {name: rows for name, rows in sets.items() if is_dated(rows)}
+    for layout, path, chosen, arrange in (
+        (f"{DAYS} days", generate(data, DAYS * PER_DAY), dated, over_many_days),
+        ("one day", generate(data, 100_000, 100_000), dated, in_one_day),
+        ("undated", generate(data, 200_000, None), sets, undated),
+    ):
+        labelled = [row for rows in chosen.values() for row in arrange(rows)]
+        twins = {row.get("url") for row in labelled} - {None}
+        everything = labelled + [row for row in load(path) if row["url"] not in twins]
+        with (
+            patch.object(sizes, "SHARD_WEIGHT", NO_LIMIT),
+            patch.object(timeline, "_OWN_ARTICLES", (NO_LIMIT, NO_LIMIT)),
+        ):
+            whole = stories(everything)
+        sharded = stories(everything)
+        for name, rows in chosen.items():
+            change = f1(rows, sharded) - f1(rows, whole)
+            yield f"{len(everything):,}, {layout}", name, f1(rows, whole), f"{change:+.4f}"
+
+
+def in_small_blocks(rows, blocks):
     weight = sum(map(sizes.weight_of, svodka.read(rows)))
     with (
         patch.object(sizes, "SHARD_WEIGHT", 3 * weight // blocks + 3),
         patch.object(timeline, "_OWN_ARTICLES", (100, 120_000)),
         patch.object(timeline, "_OVERLAP_ARTICLES", (10, 30_000)),
     ):
-        return score(rows, jobs=1)
+        return stories(rows, jobs=1)
+
+
+def forced(sets):
+    for name, rows in sets.items():
+        layouts = {"undated": undated(rows)}
+        if is_dated(rows):
+            layouts |= {
+                "as published": rows,
+                f"{DAYS} days, a tenth undated": undated(over_many_days(rows), 10),
+            }
+        for layout, articles in layouts.items():
+            whole = f1(rows, stories(articles))
+            changes = (f1(rows, in_small_blocks(articles, count)) - whole for count in BLOCKS)
+            yield name, layout, whole, *(f"{change:+.4f}" for change in changes)
 
 
 def main():
-    data, table = arguments(__doc__).parse_args().data, []
-    for name in ("ru_news", "ru_posts", "en_allsides"):
-        rows = load(data / "stories" / f"{name}.jsonl.gz")
-        layouts = {"undated": undated(rows)}
-        if all(row.get("published") for row in rows):
-            spread = over_many_days(rows)
-            layouts |= {
-                "as published": rows,
-                f"over {DAYS} days": spread,
-                f"over {DAYS} days, a tenth undated": undated(spread, 10),
-            }
-        for layout, articles in layouts.items():
-            whole = score(articles)
-            changes = (f"{sharded_score(articles, blocks) - whole:+.4f}" for blocks in BLOCKS)
-            table.append([name, layout, whole, *changes])
-    print_table(["Set", "Dates", "One window", *(f"{count} blocks" for count in BLOCKS)], table)
+    data = arguments(__doc__).parse_args().data
+    sets = {name: load(data / "stories" / f"{name}.jsonl.gz") for name in SETS}
+    print_table(["Articles", "Set", "One window", "Sharded"], among_generated(data, sets))
+    print_table(["Set", "Dates", "One window", *(f"{n} blocks" for n in BLOCKS)], forced(sets))
 
 
 if __name__ == "__main__":
