@@ -155,13 +155,24 @@ def seconds(call):
     return default_timer() - start
 
 
-def measure(job, runs):
-    """The cells of a job: as a command, as a function, and its peer."""
-    runs = runs if job.repeatable else 1
-    racers = {"ours": job.words and [*SVODKA, *job.words], "peer": job.peer}
-    costs = race({name: words for name, words in racers.items() if words}, runs)
-    function = statistics.median(seconds(job.call) for _ in range(runs))
-    return costs.get("ours"), function, costs.get("peer")
+def measured(options, parts, size, runs):
+    """Each job's name, and its costs: as a command, as a function, and of its peer."""
+    for part in options.parts:
+        with tempfile.TemporaryDirectory() as folder:
+            for job in parts[part](options.data, size, Path(folder)):
+                times = runs if job.repeatable else 1
+                racers = {"ours": job.words and [*SVODKA, *job.words], "peer": job.peer}
+                costs = race({name: words for name, words in racers.items() if words}, times)
+                function = statistics.median(seconds(job.call) for _ in range(times))
+                yield job.name, (costs.get("ours"), function, costs.get("peer"))
+
+
+def cells(costs, sizes):
+    """Three times for each size, and the command's memory at the last."""
+    for size in sizes:
+        ours, function, theirs = costs.get(size, [None] * 3)
+        yield from map(figure, (ours and ours.seconds, function, theirs and theirs.seconds))
+    yield f"{ours.mebibytes:,.0f}" if ours else ""
 
 
 def figure(value):
@@ -174,29 +185,16 @@ def main():
     parser.add_argument("--sizes", type=int, nargs="+", default=[20, 2_000, 200_000])
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     options = parser.parse_args()
+    # A round that is not kept makes the functions' imports, which the commands' times show.
+    list(measured(options, parts, 20, 1))
     table = {}
-    # The first round is not kept: it makes the functions' imports, which the commands' times show.
-    for kept, size in enumerate([20, *options.sizes]):
-        for part in options.parts:
-            with tempfile.TemporaryDirectory() as folder:
-                for job in parts[part](options.data, size, Path(folder)):
-                    ours, function, theirs = measure(
-                        job, options.runs if kept and size <= LARGE else 1
-                    )
-                    if kept:
-                        print(
-                            f"{size:,}: {job.name}: {ours}; {function:.3f} s; {theirs}",
-                            file=sys.stderr,
-                        )
-                        times = ours and ours.seconds, function, theirs and theirs.seconds
-                        row = table.get(job.name, [""])[:-1]
-                        table[job.name] = [
-                            *row,
-                            *map(figure, times),
-                            f"{ours.mebibytes:,.0f}" if ours else "",
-                        ]
+    for size in options.sizes:
+        for name, costs in measured(options, parts, size, options.runs if size <= LARGE else 1):
+            print(f"{size:,}: {name}:", *costs, file=sys.stderr)
+            table.setdefault(name, {})[size] = costs
     columns = [name for size in options.sizes for name in (f"**{size:,}**", "Python", "Peer")]
-    print_table(["Seconds", *columns, "MiB"], ([f"`{name}`", *row] for name, row in table.items()))
+    rows = ([f"`{name}`", *cells(costs, options.sizes)] for name, costs in table.items())
+    print_table(["Seconds", *columns, "MiB"], rows)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,8 @@ from svodka.workspace.folder import RUBRICS, SETTINGS
 from svodka.workspace.index import unindex
 from svodka.workspace.intake import key_hash
 
-_PRUNED_AT_ONCE = 1_000
+# Each commit rewrites much of the indexes; an edit waits about a second for this many stories.
+_PRUNED_AT_ONCE = 5_000
 _PAGES_AT_ONCE = 2_000
 
 
