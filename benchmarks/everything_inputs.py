@@ -10,16 +10,10 @@ from collect_common import loopback
 from harness import load
 
 import svodka
+from svodka.files import atomic
 
 FEED_ENTRIES = 100
 TEASERS, MENU_LINKS = 20, 60
-
-
-@contextmanager
-def _made_once(path):
-    draft = path.with_name(f"{path.name}.part")
-    yield draft
-    draft.replace(path)
 
 
 def labelled(articles):
@@ -27,7 +21,7 @@ def labelled(articles):
     path = articles.with_name(f"labelled-{articles.name}")
     if not path.exists():
         rows = zip(load(articles), svodka.stories(articles), svodka.classify(articles), strict=True)
-        with _made_once(path) as draft, gzip.open(draft, "wb", 1) as file:
+        with atomic(path) as draft, gzip.open(draft, "wb", 1) as file:
             for row, grouped, filed in rows:
                 labels = {"story": grouped.story, "rubric": next(iter(filed.rubrics), "Общество")}
                 file.write(orjson.dumps(row | labels) + b"\n")
@@ -38,18 +32,18 @@ def pages(articles):
     """A folder with a page for each article, of which every fourth is a list of headlines."""
     folder = articles.with_name(f"pages-{articles.name.partition('.')[0]}")
     if not folder.exists():
-        rows = load(articles)
-        with _made_once(folder) as draft:
-            for at, row in enumerate(rows):
-                links = {f"/{r['id']}": _headline(r) for r in rows[at : at + TEASERS]}
-                if at % 4:
-                    kind = "article"
-                    page = loopback.article_page(_headline(row), row["text"].splitlines())
-                else:
-                    kind, page = "navigation", loopback.navigation_page(links)
-                (draft / kind).mkdir(parents=True, exist_ok=True)
-                path = draft / kind / f"{row['id']}.html"
-                path.write_text(page.replace("</main>", f"</main>{_frame(links)}"), "utf-8")
+        rows, draft = load(articles), folder.with_suffix(".part")
+        for at, row in enumerate(rows):
+            links = {f"/{r['id']}": _headline(r) for r in rows[at : at + TEASERS]}
+            if at % 4:
+                kind = "article"
+                page = loopback.article_page(_headline(row), row["text"].splitlines())
+            else:
+                kind, page = "navigation", loopback.navigation_page(links)
+            (draft / kind).mkdir(parents=True, exist_ok=True)
+            path = draft / kind / f"{row['id']}.html"
+            path.write_text(page.replace("</main>", f"</main>{_frame(links)}"), "utf-8")
+        draft.replace(folder)
     return folder
 
 

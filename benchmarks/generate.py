@@ -19,6 +19,8 @@ import numpy as np
 import orjson
 from harness import load
 
+from svodka.files import atomic
+
 FOLDER = Path(tempfile.gettempdir()) / "svodka-generated"
 PER_DAY = 5_000
 
@@ -94,10 +96,8 @@ def generate(data: Path, count: int, per_day: int | None = PER_DAY, folder: Path
     if not path.exists():
         folder.mkdir(parents=True, exist_ok=True)
         rounds = range(-(-count // len(_pool(data).rows)))
-        draft = path.with_suffix(".part")
-        with ProcessPoolExecutor() as workers, draft.open("wb") as file:
+        with atomic(path) as draft, ProcessPoolExecutor() as workers, draft.open("wb") as file:
             file.writelines(workers.map(partial(_round, data, count, per_day), rounds))
-        draft.replace(path)
     return path
 
 

@@ -80,8 +80,8 @@ def among_generated(data, sets):
             whole = stories(everything)
         sharded = stories(everything)
         for name, rows in chosen.items():
-            change = f1(rows, sharded) - f1(rows, whole)
-            yield f"{len(everything):,}, {layout}", name, f1(rows, whole), f"{change:+.4f}"
+            before, after = f1(rows, whole), f1(rows, sharded)
+            yield f"{len(everything):,}, {layout}", name, before, f"{after - before:+.4f}"
 
 
 def in_small_blocks(rows, blocks):
