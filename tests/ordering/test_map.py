@@ -108,7 +108,10 @@ def test_text_stays_text_and_links_stay_on_the_web(browser, tmp_path):
     page = opened(browser, tmp_path / "map.html")
     assert page.locator("script").count() == 1
     page.locator(".island a").first.hover()
-    assert page.inner_text("#card a") == MARKUP[:-1]
+    assert page.inner_text("#card b") == MARKUP[:-1]
+    page.locator(".island a").first.click()
+    assert page.inner_text("#details h2") == MARKUP[:-1]
+    assert page.locator("#details [href]").count() == 0
 
 
 def test_pointer_search_and_zoom(browser, digest, tmp_path):
@@ -116,7 +119,7 @@ def test_pointer_search_and_zoom(browser, digest, tmp_path):
     page = opened(browser, tmp_path / "map.html")
     first = next(digest.stories)
     page.locator(".island a").first.hover()
-    assert page.inner_text("#card a") == first.title
+    assert page.inner_text("#card b") == first.title
 
     page.fill("input", first.title.upper())
     assert page.locator(".island a:not(.missed)").count() == 1
@@ -126,14 +129,69 @@ def test_pointer_search_and_zoom(browser, digest, tmp_path):
     assert page.locator(".shore").first.bounding_box()["width"] > 2 * width
 
 
-def test_a_tap_on_a_phone_shows_the_card_with_the_link(browser, digest, tmp_path):
+def test_a_circle_opens_its_story(browser, digest, tmp_path):
+    svodka.map(digest, tmp_path / "map.html")
+    page = opened(browser, tmp_path / "map.html")
+    largest = max(digest.stories, key=lambda story: len(story.coverage))
+    circle = page.locator(f'[data-story="{largest.id}"]')
+    circle.click()
+    assert page.inner_text("#details h2") == largest.title
+    assert largest.annotation[0].text[-30:] in page.inner_text("#details")
+    links = {link.get_attribute("href") for link in page.locator("#details a").all()}
+    assert links >= {entry.article.url for entry in largest.coverage}
+    assert len(page.context.pages) == 1
+
+    page.keyboard.press("Escape")
+    assert page.is_hidden("#details")
+    page.keyboard.press("Enter")
+    assert page.inner_text("#details h2") == largest.title
+
+
+def test_a_tap_on_a_phone_opens_the_story(browser, digest, tmp_path):
     svodka.map(digest, tmp_path / "map.html")
     phone = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
     page = opened(browser, tmp_path / "map.html", **phone)
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
     page.locator(".island a").first.tap()
-    assert page.get_attribute("#card a", "href") == next(digest.stories).coverage[0].article.url
-    assert len(page.context.pages) == 1
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    link = page.get_attribute("#details h2 a", "href")
+    assert link == next(digest.stories).coverage[0].article.url
+    page.tap("#close")
+    assert page.is_hidden("#details")
+
+
+def test_search_knows_word_forms_and_counts(browser, tmp_path):
+    headlines = [
+        "Мосты через Светлую закрыли на ремонт",
+        "На мосту зажгли ёлку для детей",
+        "Стоимость мостовой выросла",
+        "Завод «Кварцелит» купил Ивантеевку",
+        "Ferries stopped as the city closes the port",
+    ]
+    stories = [story(number, headline) for number, headline in enumerate(headlines)]
+    svodka.map(digest_of(*stories), tmp_path / "map.html")
+    page = opened(browser, tmp_path / "map.html")
+    for typed, expected in {
+        "мостами": "01",
+        "мост": "01",
+        "закрыл МОСТ": "0",
+        "ребёнок елки": "1",
+        "стоим": "2",
+        "кварцелитом": "3",
+        "ferry stopping": "4",
+        "cities closed": "4",
+        "паром": "",
+    }.items():
+        page.fill("input", typed)
+        found = page.locator(".island a:not(.missed)").all()
+        assert "".join(link.get_attribute("data-story") for link in found) == expected, typed
+        assert page.inner_text("output") == f"Stories found: {len(expected)}"
+
+    page.fill("input", "мостов")
+    for headline in headlines[0], headlines[1], headlines[0]:
+        page.keyboard.press("Enter")
+        assert page.inner_text("#details h2") == headline
+    page.fill("input", "")
+    assert page.inner_text("output") == ""
 
 
 def test_command_line(cli, tmp_path):

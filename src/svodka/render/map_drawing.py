@@ -60,8 +60,8 @@ class Label:
         )
 
 
-def text(value: str) -> str:
-    return escape(printable(value))
+def text(value: str, *, quote: bool = True) -> str:
+    return escape(printable(value), quote)
 
 
 def colour(island: int) -> str:
@@ -125,7 +125,8 @@ def _story(circle: Circle, lead: Story | None, locale: Locale) -> str:
     title = "<title>" + "\n".join(map(text, lines)).rstrip() + "</title>"
     link = web_link(article.url)
     address = f' href="{escape(link)}" target="_blank" rel="noopener noreferrer"' if link else ""
-    return f"<a{address}>{title}{_circle(circle.centre, circle.radius)}</a>"
+    drawn = _circle(circle.centre, circle.radius)
+    return f'<a data-story="{text(story.id)}"{address}>{title}{drawn}</a>'
 
 
 def _circle(centre: complex, radius: float, attributes: str = "") -> str:

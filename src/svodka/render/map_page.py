@@ -5,9 +5,12 @@ import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
+import orjson
+
 from svodka.compose.map_layout import WIDTH, MapLayout, lay_out_map
-from svodka.model import Digest
-from svodka.render.html import HEAD
+from svodka.model import Digest, Story
+from svodka.render.blocks import Paragraph
+from svodka.render.html import HEAD, blocks_html
 from svodka.render.locale import Locale
 from svodka.render.map_drawing import (
     MATRIX_SIDE,
@@ -18,6 +21,10 @@ from svodka.render.map_drawing import (
     text,
     title_with_notices,
 )
+from svodka.render.map_search import word_forms
+from svodka.render.story_blocks import byline, references, story_text
+
+_LABELS = Path(__file__).with_name("map_labels.toml")
 
 
 def content_security_policy() -> str:
@@ -30,15 +37,24 @@ def content_security_policy() -> str:
     return f"default-src 'none'; img-src data:; style-src {style}; script-src {script}"
 
 
-def render_map_html(digest: Digest, layout: MapLayout | None = None) -> bytes:
-    return "\n".join(_page(digest, layout or lay_out_map(digest), Locale.of(digest))).encode()
+def render_map_html(
+    digest: Digest, layout: MapLayout | None = None, *, details: bool = True
+) -> bytes:
+    """The map as a page. The editor, which opens stories itself, needs no `details` of them."""
+    layout = layout or lay_out_map(digest)
+    return "\n".join(_page(digest, layout, _locale(digest), details)).encode()
 
 
 def render_map_svg(digest: Digest, layout: MapLayout | None = None) -> bytes:
-    return "\n".join(_picture(digest, layout or lay_out_map(digest), Locale.of(digest))).encode()
+    return "\n".join(_picture(digest, layout or lay_out_map(digest), _locale(digest))).encode()
 
 
-def _page(digest: Digest, layout: MapLayout, locale: Locale) -> Iterator[str]:
+def _locale(digest: Digest) -> Locale:
+    return Locale(digest.language, digest.timezone, digest.period and digest.period[1], _LABELS)
+
+
+def _page(digest: Digest, layout: MapLayout, locale: Locale, details: bool) -> Iterator[str]:
+    stories = [circle.story for island in layout.islands for circle in island.circles]
     title = text(locale.label("map_title", digest.title))
     yield HEAD.format(
         language=digest.language,
@@ -55,18 +71,16 @@ def _page(digest: Digest, layout: MapLayout, locale: Locale) -> Iterator[str]:
                 f'<button class="{colour(number)}">{text(title_with_notices(island, digest))}'
                 f" <small>{count}</small></button>"
             )
-        yield '</nav><main><div class="tools">'
-        yield '<input type="search" placeholder="{0}" aria-label="{0}">'.format(
-            locale.label("map_find")
-        )
-        for name, sign in (("in", "+"), ("out", "−"), ("whole", "⤢")):
-            hint = locale.label(f"map_{name}")
-            yield f'<button id="{name}" title="{hint}" aria-label="{hint}">{sign}</button>'
-        yield f'</div><svg id="map" viewBox="0 0 {WIDTH} {layout.height:.0f}">'
+        yield "</nav><main>"
+        yield from _tools(stories, locale)
+        yield f'<svg id="map" viewBox="0 0 {WIDTH} {layout.height:.0f}">'
         yield from draw_map(digest, layout, locale, len(SCALES))
-        yield '</svg><div id="card" hidden><small></small>'
-        yield '<a target="_blank" rel="noopener noreferrer"></a>'
-        yield "<small></small><small></small></div></main>"
+        yield '</svg><div id="card" hidden><small></small><b></b><small></small><small></small>'
+        yield "</div></main>"
+        yield f'<aside id="details" tabindex="-1" hidden>{_button("close", "×", locale)}'
+        yield "<small></small><h2><a></a></h2><small></small><div></div></aside>"
+        if details:
+            yield from (_details(story, locale) for story in stories)
         yield f"<p>{locale.label('map_key')} {locale.label('map_hint')}</p>"
         yield f"<h2>{locale.label('map_matrices')}</h2><p>{locale.label('map_matrix_key')}</p>"
         yield '<div class="matrices">'
@@ -76,6 +90,31 @@ def _page(digest: Digest, layout: MapLayout, locale: Locale) -> Iterator[str]:
             yield "</figure>"
         yield f"</div><script>{_asset('map.js')}</script>"
     yield "</body>\n</html>\n"
+
+
+def _tools(stories: list[Story], locale: Locale) -> Iterator[str]:
+    find, found = locale.label("map_find"), locale.label("map_found", "#")
+    forms = text(orjson.dumps(word_forms(story.title for story in stories)).decode(), quote=False)
+    yield f'<div class="tools"><input type="search" placeholder="{find}" aria-label="{find}">'
+    yield f'<output data-label="{found}"></output><template id="forms">{forms}</template>'
+    for name, sign in (("in", "+"), ("out", "−"), ("whole", "⤢")):
+        yield _button(name, sign, locale)
+    yield "</div>"
+
+
+def _button(name: str, sign: str, locale: Locale) -> str:
+    hint = locale.label(f"map_{name}")
+    return f'<button id="{name}" title="{hint}" aria-label="{hint}">{sign}</button>'
+
+
+def _details(story: Story, locale: Locale) -> str:
+    """What opens under the story's headline: its annotation and its other articles."""
+    blocks = [
+        Paragraph("byline", byline(story, story.outlets, locale, continued=False)),
+        *(Paragraph("body", line) for line in story_text(story, "brief")),
+        *(Paragraph("small", line) for line in references(story, "full", locale)),
+    ]
+    return f"<template data-details>{blocks_html(blocks)}</template>"
 
 
 def _picture(digest: Digest, layout: MapLayout, locale: Locale) -> Iterator[str]:
