@@ -20,6 +20,13 @@ def no_proxies(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
 
 
+@pytest.fixture(autouse=True)
+def english_messages(monkeypatch):
+    """The command line follows the locale, and the tests expect its English words."""
+    monkeypatch.delenv("LC_ALL", raising=False)
+    monkeypatch.setenv("LC_MESSAGES", "C")
+
+
 @pytest.fixture
 def serve():
     with ExitStack() as servers:

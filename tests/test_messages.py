@@ -44,7 +44,9 @@ def test_each_message_is_given_the_arguments_that_its_wording_names():
 
 def test_no_wording_is_unused():
     source = "".join(path.read_text("utf-8") for path in SOURCE.rglob("*.py"))
-    assert [code for code in WORDING if f'"{code}"' not in source] == []
+    # These two areas are not looked up by code; see test_help.py.
+    coded = [code for code in WORDING if not code.startswith(("help.", "click."))]
+    assert [code for code in coded if f'"{code}"' not in source] == []
 
 
 def test_no_error_or_warning_is_a_bare_string():

@@ -8,7 +8,9 @@ import signal
 import sys
 
 from svodka.cli.app import app
+from svodka.cli.language import language, say, translate_click
 from svodka.errors import SvodkaError, UsageError
+from svodka.messages import Message
 from svodka.startup import tune_process
 from svodka.workers import ONE_BLAS_THREAD
 
@@ -24,8 +26,10 @@ def main() -> None:
     # The help has Russian words, which a pipe on a Western Windows could not take.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    if language() != "en":
+        translate_click()
     try:
         app(prog_name="svodka")
     except (SvodkaError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
+        say(Message("cli.error", cause=error))
         sys.exit(2 if isinstance(error, UsageError) else 1)

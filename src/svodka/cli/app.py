@@ -1,4 +1,7 @@
-"""The command groups that the other modules add their commands to."""
+"""The command groups that the other modules add their commands to.
+
+The help of every command and option is in messages/help.toml.
+"""
 
 import os
 import sys
@@ -8,11 +11,12 @@ from typing import Any
 
 import click
 
+from svodka.cli.help import WordedCommand
 from svodka.files import check_not_input
 from svodka.readers.arguments import expanded
 
 
-class _Command(click.Command):
+class _Command(WordedCommand):
     def invoke(self, context: click.Context) -> Any:
         def paths(*names: str) -> list[Path]:
             given = [context.params.get(name) or () for name in names]
@@ -24,7 +28,7 @@ class _Command(click.Command):
         return super().invoke(context)
 
 
-class _Group(click.Group):
+class _Group(WordedCommand, click.Group):
     command_class = _Command
     group_class = type
 
@@ -41,20 +45,14 @@ class _Group(click.Group):
 )
 @click.version_option(package_name="svodka", message="svodka %(version)s")
 def app() -> None:
-    """Turn a flood of news into a digest worth reading.
-
-    INPUT is any number of files, folders or URLs, or - for standard input. To begin:
-
-    \b
-      svodka digest news.xlsx -o digest.docx
-    """
+    """The command `svodka`."""
 
 
 @app.group()
 def evaluate() -> None:
-    """Score a stage against your own labels."""
+    """The commands that score a stage."""
 
 
 @app.group()
 def train() -> None:
-    """Make a model file from your own labels."""
+    """The commands that fit a model."""

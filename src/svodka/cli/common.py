@@ -8,13 +8,17 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from svodka.cli.language import say, worded
 from svodka.files import check_writable
+from svodka.messages import Message
 from svodka.pipeline.progress import ProgressBars
 from svodka.readers.arguments import as_argument
 from svodka.workspace.folder import written_zone
 
 if TYPE_CHECKING:
     from svodka.results import Rows
+    from svodka.run_report import Report
+    from svodka.workers import Progress
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -50,38 +54,29 @@ def _parse_columns(
     for pair in value.split(","):
         field, equals, name = pair.partition("=")
         if not equals:
-            raise click.BadParameter(f"{pair!r} is not of the form FIELD=NAME")
+            raise click.BadParameter(worded(Message("cli.not_a_column", pair=pair)))
         columns[field.strip()] = name.strip()
     return columns
 
 
+def _progress(context: click.Context, _: click.Parameter, shown: bool) -> "Progress | None":
+    if not shown:
+        return None
+    bars = context.with_resource(ProgressBars())
+    return lambda label, done, total: bars(worded(label), done, total)
+
+
 effort_options = together(
-    click.option("--jobs", type=click.IntRange(1), help="Cores to use.  [default: all]"),
-    click.option(
-        "--progress/--no-progress",
-        default=True,
-        callback=lambda context, _, on: context.with_resource(ProgressBars()) if on else None,
-        help="Show the progress of long work.",
-    ),
+    click.option("--jobs", type=click.IntRange(1)),
+    click.option("--progress/--no-progress", default=True, callback=_progress),
 )
 
 
 # The options of `svodka.options.Options`; the command takes them as `**options`.
 reading_options = together(
-    click.option(
-        "--timezone",
-        metavar="ZONE",
-        callback=_zone_or_that_of_workspace,
-        help="For times without a zone, as in Europe/Moscow."
-        "  [default: the workspace's, else the machine's]",
-    ),
-    click.option(
-        "--columns",
-        metavar="FIELD=NAME,…",
-        callback=_parse_columns,
-        help="Name a table's columns, as in title=Тема,text=Сообщение.",
-    ),
-    click.option("--strict", is_flag=True, help="Fail on the first bad row."),
+    click.option("--timezone", metavar="ZONE", callback=_zone_or_that_of_workspace),
+    click.option("--columns", metavar="FIELD=NAME,…", callback=_parse_columns),
+    click.option("--strict", is_flag=True),
     effort_options,
 )
 
@@ -91,22 +86,24 @@ reads_input = together(
     reading_options,
 )
 period_options = together(
-    click.option("--since", metavar="WHEN", help="A date, a time, or 24h or 7d before now."),
-    click.option("--until", metavar="WHEN", help="Likewise; a date includes its whole day."),
+    click.option("--since", metavar="WHEN"),
+    click.option("--until", metavar="WHEN"),
 )
-writes_rows = click.option(
-    "-o",
-    "--output",
-    type=FILE,
-    callback=_check_table,
-    help="Write a .jsonl, .csv, .xlsx or .parquet file in place of printing.",
-)
+writes_rows = click.option("-o", "--output", type=FILE, callback=_check_table)
 
 
 def show(rows: "Rows[Any]", output: Path | None = None) -> None:
     """Print or write the rows, then give the account of the run."""
     put_rows(rows, output)
-    click.echo(rows.report, err=True)
+    say_report(rows.report)
+
+
+def say_report(report: "Report") -> None:
+    """Give the account of a run: what was read, and what was skipped and why."""
+    nouns = {"article": "cli.articles", "page": "cli.pages", "row": "cli.rows"}
+    noun = Message(nouns[report.unit], count=report.read)
+    counts = Message("cli.read", count=report.read, noun=noun, skipped=report.skipped.total())
+    say(counts, *report.details())
 
 
 def put_rows(rows: "Rows[Any]", output: Path | None) -> None:
@@ -124,14 +121,6 @@ def print_records(records: Iterable[Mapping[str, Any]]) -> None:
 
 
 scale_options = together(
-    click.option(
-        "--cluster",
-        metavar="ADDRESS",
-        help="Run a large input on this Dask scheduler; `local` starts one on this machine.",
-    ),
-    click.option(
-        "--work-dir",
-        type=click.Path(file_okay=False, path_type=Path),
-        help="Where a large input is kept during the run.  [default: your cache folder]",
-    ),
+    click.option("--cluster", metavar="ADDRESS"),
+    click.option("--work-dir", type=click.Path(file_okay=False, path_type=Path)),
 )

@@ -12,5 +12,4 @@ from svodka.cli.common import reads_input, show, writes_rows
 @reads_input
 @writes_rows
 def names(inputs: tuple[str, ...], output: Path | None, **options: Any) -> None:
-    """List each mention of a person, an organisation or a place, with its base form."""
     show(svodka.names(inputs, **options), output)

@@ -14,96 +14,63 @@ from svodka.cli.common import FILE, reads_input, scale_options, show, together, 
 @reads_input
 @writes_rows
 def read(inputs: tuple[str, ...], output: Path | None, **options: Any) -> None:
-    """Print the articles as Svodka understands them."""
     show(svodka.read(inputs, **options), output)
 
 
 @app.command()
 @reads_input
 @writes_rows
-@click.option(
-    "--method",
-    default="overlap",
-    show_default=True,
-    metavar="NAME",
-    help="Or a textbook method: tfidf, shingles, modulus, minimum, megashingles, sentences, "
-    "sentence-runs, blocks, whole-text, winnowing, simhash, imatch.",
-)
+@click.option("--method", default="overlap", show_default=True, metavar="NAME")
 @scale_options
 def reprints(inputs: tuple[str, ...], output: Path | None, **options: Any) -> None:
-    """Name each article's original: the earliest one with the same text."""
     show(svodka.reprints(inputs, **options), output)
 
 
-pairs_option = click.option(
-    "--pairs",
-    type=FILE,
-    help="A table with the columns a, b (article ids) and same, in place of a story column.",
-)
-_label_option = click.option("--label", metavar="COLUMN", help="The column of your labels.")
+pairs_option = click.option("--pairs", type=FILE)
+_label_option = click.option("--label", metavar="COLUMN")
 _scored_columns = together(
     _label_option,
-    click.option(
-        "--predicted", metavar="COLUMN", help="Score another tool's result, from this column."
-    ),
+    click.option("--predicted", metavar="COLUMN"),
 )
 
 
 story_options = together(
-    click.option(
-        "--method",
-        metavar="NAME",
-        help="default; or the published two-stage, or its first stage alone: "
-        "shingles, entities, shingles+entities.",
-    ),
-    click.option(
-        "--granularity",
-        type=click.FloatRange(0, 1),
-        help="From 0, the narrowest events, to 1, running stories.  [default: 0.5]",
-    ),
-    click.option("--model", type=FILE, help="A file made by `svodka train stories`."),
+    click.option("--method", metavar="NAME"),
+    click.option("--granularity", type=click.FloatRange(0, 1)),
+    click.option("--model", type=FILE),
 )
 
-storyline_option = click.option(
-    "--storyline-model", type=FILE, help="A file made by `svodka train storylines`."
-)
+storyline_option = click.option("--storyline-model", type=FILE)
 
 
 @app.command()
 @story_options
 @storyline_option
 @click.option(
-    "--previous",
-    type=FILE,
-    multiple=True,
-    callback=lambda context, _, paths: list(paths) or None,
-    help="An earlier output, whose articles keep their story and storyline. May be repeated.",
+    "--previous", type=FILE, multiple=True, callback=lambda context, _, paths: list(paths) or None
 )
 @reads_input
 @writes_rows
 @scale_options
 def stories(inputs: tuple[str, ...], output: Path | None, **options: Any) -> None:
-    """Group articles into stories, one for each event, and those into storylines."""
     show(svodka.stories(inputs, **options), output)
 
 
 @train.command("stories")
-@click.option("-o", "--output", type=FILE, required=True, help="The model file to write.")
+@click.option("-o", "--output", type=FILE, required=True)
 @pairs_option
 @_label_option
 @reads_input
 def train_stories(inputs: tuple[str, ...], output: Path, **options: Any) -> None:
-    """Adapt the story model to articles that have a story or story_url column."""
     show(svodka.train("stories", inputs, output, **options))
 
 
 @train.command("storylines")
-@click.option("-o", "--output", type=FILE, required=True, help="The model file to write.")
+@click.option("-o", "--output", type=FILE, required=True)
 @story_options
 @_label_option
 @reads_input
 def train_storylines(inputs: tuple[str, ...], output: Path, **options: Any) -> None:
-    """Adapt the storyline model to articles that have a storyline column."""
     show(svodka.train("storylines", inputs, output, **options))
 
 
@@ -114,7 +81,6 @@ def train_storylines(inputs: tuple[str, ...], output: Path, **options: Any) -> N
 @reads_input
 @writes_rows
 def evaluate_storylines(inputs: tuple[str, ...], output: Path | None, **options: Any) -> None:
-    """Score the storylines against a storyline column."""
     show(svodka.evaluate("storylines", inputs, **options), output)
 
 
@@ -125,20 +91,13 @@ def evaluate_storylines(inputs: tuple[str, ...], output: Path | None, **options:
 @reads_input
 @writes_rows
 def evaluate_stories(inputs: tuple[str, ...], output: Path | None, **options: Any) -> None:
-    """Score the grouping against a story or story_url column, or against labelled pairs."""
     show(svodka.evaluate("stories", inputs, **options), output)
 
 
 _rubric_options = together(
-    click.option(
-        "--rubrics", type=FILE, help="A rubrics.toml, or a file made by `svodka train rubrics`."
-    ),
-    click.option("--examples", metavar="FILE", help="Articles with a field named rubric."),
-    click.option(
-        "--language",
-        type=click.Choice(["ru", "en"], case_sensitive=False),
-        help="Of the built-in rubrics' names.  [default: that of most articles]",
-    ),
+    click.option("--rubrics", type=FILE),
+    click.option("--examples", metavar="FILE"),
+    click.option("--language", type=click.Choice(["ru", "en"], case_sensitive=False)),
 )
 
 
@@ -148,10 +107,6 @@ _rubric_options = together(
 @writes_rows
 @scale_options
 def classify(inputs: tuple[str, ...], output: Path | None, **options: Any) -> None:
-    """File articles under rubrics, and show the sentences that put them there.
-
-    Without --rubrics and --examples, the eight built-in general rubrics apply.
-    """
     show(svodka.classify(inputs, **options), output)
 
 
@@ -161,14 +116,12 @@ def classify(inputs: tuple[str, ...], output: Path | None, **options: Any) -> No
 @reads_input
 @writes_rows
 def evaluate_rubrics(inputs: tuple[str, ...], output: Path | None, **options: Any) -> None:
-    """Score rubrics against the field named rubric: in all, then for each rubric."""
     show(svodka.evaluate("rubrics", inputs, **options), output)
 
 
 @train.command("rubrics")
-@click.option("-o", "--output", type=FILE, required=True, help="The .npz file to write.")
+@click.option("-o", "--output", type=FILE, required=True)
 @_label_option
 @reads_input
 def train_rubrics(inputs: tuple[str, ...], output: Path, **options: Any) -> None:
-    """Make a model for --rubrics from articles that have a rubric column."""
     show(svodka.train("rubrics", inputs, output, **options))

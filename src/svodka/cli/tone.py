@@ -12,9 +12,4 @@ from svodka.cli.common import reads_input, show, writes_rows
 @reads_input
 @writes_rows
 def tone(inputs: tuple[str, ...], output: Path | None, **options: Any) -> None:
-    """Guess the tone of each text towards a name in it.
-
-    INPUT is a table with the columns text, start and end: the name is the characters from start
-    up to end, counted from 0.
-    """
     show(svodka.tone(inputs, **options), output)

@@ -8,33 +8,33 @@ import click
 import svodka
 from svodka.cli.app import app
 from svodka.cli.common import effort_options, writes_rows
+from svodka.cli.language import say
 from svodka.cli.workspace import list_rows, opened, workspace_option
+from svodka.messages import Message
 
 if TYPE_CHECKING:
     from svodka.workspace.views import Edit
 
 story_argument = click.argument("story")
-off_option = click.option("--off", is_flag=True, help="Do the opposite.")
+off_option = click.option("--off", is_flag=True)
 
 
 @app.command()
-@click.option("--section", metavar="RUBRIC", help="List only this one.")
+@click.option("--section", metavar="RUBRIC")
 @click.option(
     "--view",
     type=click.Choice(["shown", "rest", "hidden", "all"], case_sensitive=False),
     default="shown",
     show_default=True,
-    help="The stories that a document shows; those past --top, ads and junk; or hidden ones.",
 )
-@click.option("--story", metavar="ID", help="List a story's articles, and why each is there.")
-@click.option("--doubts", is_flag=True, help="List the merges and splits to consider.")
+@click.option("--story", metavar="ID")
+@click.option("--doubts", is_flag=True)
 @workspace_option
 @effort_options
 @writes_rows
 def draft(
     workspace: Path | None, output: Path | None, story: str | None, doubts: bool, **choices: Any
 ) -> None:
-    """List the stories of the next edition, with the ids that `svodka edit` takes."""
     opened_workspace = opened(workspace)
     if story:
         list_rows(svodka.Rows(opened_workspace.story(story).members), output)
@@ -42,15 +42,12 @@ def draft(
     page = opened_workspace.draft(**choices)
     list_rows(opened_workspace.doubts() if doubts else svodka.Rows(page.stories), output)
     if page.stale:
-        click.echo("An update is running; this is the draft from before it.", err=True)
+        say(Message("cli.stale_draft"))
 
 
 @app.group()
 def edit() -> None:
-    """Edit the draft. Edits outlast updates; the ids are those of `svodka draft`.
-
-    To hide, pin, move and reorder, STORY may also be a storyline, such as L12.
-    """
+    pass
 
 
 @edit.command()
@@ -58,7 +55,6 @@ def edit() -> None:
 @off_option
 @workspace_option
 def hide(story: str, off: bool, workspace: Path | None) -> None:
-    """Leave a story or a storyline out of this edition and later ones."""
     _print_edit(opened(workspace).hide(story, not off))
 
 
@@ -67,7 +63,6 @@ def hide(story: str, off: bool, workspace: Path | None) -> None:
 @off_option
 @workspace_option
 def pin(story: str, off: bool, workspace: Path | None) -> None:
-    """Put a story, with its storyline, first in its section and among the top stories."""
     _print_edit(opened(workspace).pin(story, not off))
 
 
@@ -77,7 +72,6 @@ def pin(story: str, off: bool, workspace: Path | None) -> None:
 @off_option
 @workspace_option
 def top(story: str, place: int, off: bool, workspace: Path | None) -> None:
-    """Put a storyline at a PLACE among the top stories, by default the first."""
     _print_edit(opened(workspace).top(story, None if off else place))
 
 
@@ -86,7 +80,6 @@ def top(story: str, place: int, off: bool, workspace: Path | None) -> None:
 @click.argument("title", required=False)
 @workspace_option
 def retitle(story: str, title: str | None, workspace: Path | None) -> None:
-    """Give a story your own headline; with no TITLE, the automatic one again."""
     _print_edit(opened(workspace).retitle(story, title))
 
 
@@ -95,7 +88,6 @@ def retitle(story: str, title: str | None, workspace: Path | None) -> None:
 @click.argument("text", required=False)
 @workspace_option
 def annotate(story: str, text: str | None, workspace: Path | None) -> None:
-    """Give a story your own annotation; with no TEXT, the automatic one again."""
     _print_edit(opened(workspace).annotate(story, text))
 
 
@@ -104,7 +96,6 @@ def annotate(story: str, text: str | None, workspace: Path | None) -> None:
 @click.argument("rubric")
 @workspace_option
 def move(story: str, rubric: str, workspace: Path | None) -> None:
-    """Put a storyline, or that of a story, under another rubric."""
     _print_edit(opened(workspace).move(story, rubric))
 
 
@@ -114,7 +105,6 @@ def move(story: str, rubric: str, workspace: Path | None) -> None:
 @click.option("--after", metavar="STORY")
 @workspace_option
 def reorder(story: str, workspace: Path | None, **place: str | None) -> None:
-    """Put a storyline, or that of a story, next to another."""
     _print_edit(opened(workspace).reorder(story, **place))
 
 
@@ -123,7 +113,6 @@ def reorder(story: str, workspace: Path | None, **place: str | None) -> None:
 @click.argument("others", nargs=-1, required=True)
 @workspace_option
 def merge(story: str, others: tuple[str, ...], workspace: Path | None) -> None:
-    """Make other stories a part of STORY."""
     _print_edit(opened(workspace).merge(story, *others))
 
 
@@ -132,7 +121,6 @@ def merge(story: str, others: tuple[str, ...], workspace: Path | None) -> None:
 @click.argument("articles", nargs=-1, required=True)
 @workspace_option
 def split(story: str, articles: tuple[str, ...], workspace: Path | None) -> None:
-    """Make a new story of some ARTICLES, by the ids in `svodka draft --story`."""
     _print_edit(opened(workspace).split(story, articles))
 
 
@@ -141,7 +129,6 @@ def split(story: str, articles: tuple[str, ...], workspace: Path | None) -> None
 @click.argument("others", nargs=-1, required=True)
 @workspace_option
 def merge_storylines(storyline: str, others: tuple[str, ...], workspace: Path | None) -> None:
-    """Move all stories of other storylines into STORYLINE."""
     _print_edit(opened(workspace).merge_storylines(storyline, *others))
 
 
@@ -150,7 +137,6 @@ def merge_storylines(storyline: str, others: tuple[str, ...], workspace: Path | 
 @click.argument("stories", nargs=-1, required=True)
 @workspace_option
 def split_storyline(storyline: str, stories: tuple[str, ...], workspace: Path | None) -> None:
-    """Make a new storyline of some STORIES of STORYLINE."""
     _print_edit(opened(workspace).split_storyline(storyline, stories))
 
 
@@ -159,7 +145,6 @@ def split_storyline(storyline: str, stories: tuple[str, ...], workspace: Path | 
 @click.argument("storyline")
 @workspace_option
 def link(story: str, storyline: str, workspace: Path | None) -> None:
-    """Move a story into another storyline."""
     _print_edit(opened(workspace).link(story, storyline))
 
 
@@ -168,7 +153,6 @@ def link(story: str, storyline: str, workspace: Path | None) -> None:
 @off_option
 @workspace_option
 def keep(story: str, off: bool, workspace: Path | None) -> None:
-    """Show a story that is left out as an ad or junk."""
     _print_edit(opened(workspace).keep(story, not off))
 
 
@@ -176,7 +160,6 @@ def keep(story: str, off: bool, workspace: Path | None) -> None:
 @story_argument
 @workspace_option
 def confirm(story: str, workspace: Path | None) -> None:
-    """Say that a story is grouped rightly, which settles the doubts about it."""
     _print_edit(opened(workspace).confirm(story))
 
 
@@ -184,20 +167,20 @@ def confirm(story: str, workspace: Path | None) -> None:
 @click.argument("number", type=click.IntRange(1), required=False)
 @workspace_option
 def undo(number: int | None, workspace: Path | None) -> None:
-    """Take back the latest edit, or the one with this NUMBER."""
-    _print_edit(opened(workspace).undo(number), "Undid edit")
+    _print_edit(opened(workspace).undo(number), "cli.undone")
 
 
 @edit.command("list")
-@click.option("--past", is_flag=True, help="Also those of published editions.")
+@click.option("--past", is_flag=True)
 @workspace_option
 @writes_rows
 def list_edits(past: bool, workspace: Path | None, output: Path | None) -> None:
-    """List the edits, the latest first."""
     list_rows(opened(workspace).edits(past=past), output)
 
 
-def _print_edit(made: "Edit", done: str = "Edit") -> None:
+def _print_edit(made: "Edit", code: str = "cli.edit") -> None:
     kind = f"{made.kind} off" if made.value in (False, None) else made.kind
-    named = "storyline" if made.story == made.storyline else "story"
-    click.echo(f"{done} {made.number}: {kind}, {named} {made.story}.", err=True)
+    target = Message(
+        "cli.storyline" if made.story == made.storyline else "cli.story", id=made.story
+    )
+    say(Message(code, number=made.number, kind=kind, target=target))

@@ -55,11 +55,12 @@ def _message_of(value: Any) -> Any:
 
 def _word(code: str, arguments: dict[str, Any], language: Language) -> str:
     area, name = code.split(".")
-    return _Formatter(language).vformat(_catalogue(area)[name][language], (), arguments)
+    return _Formatter(language).vformat(catalogue(area)[name][language], (), arguments)
 
 
 @cache
-def _catalogue(area: str) -> dict[str, dict[str, str]]:
+def catalogue(area: str) -> dict[str, dict[str, str]]:
+    """The wordings of an area's messages, by name and language."""
     import tomllib
 
     return tomllib.loads(Path(__file__).with_name(f"{area}.toml").read_text(encoding="utf-8"))
