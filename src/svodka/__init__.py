@@ -111,7 +111,7 @@ def _load(name: str) -> Any:
     if name in _HOMES:
         found = getattr(importlib.import_module(f"svodka.{_HOMES[name]}"), name)
         if not isinstance(found, type):
-            found = importlib.import_module("svodka.api.calls").public(found)
+            found = importlib.import_module("svodka.pipeline.calls").public(found)
         return globals().setdefault(name, found)
     if name == "__version__":
         return importlib.import_module("importlib.metadata").version("svodka")

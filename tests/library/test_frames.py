@@ -74,6 +74,15 @@ def test_a_misspelt_option_gets_a_suggestion_from_the_verbs_own():
     assert caught.value.code == "readers.no_column"
 
 
+def test_errors_name_options_as_python_does_in_both_languages():
+    with pytest.raises(svodka.InputError) as caught:
+        svodka.read(pd.DataFrame({"a": [1], "b": [2]}))
+    error = caught.value
+    assert 'columns={"title": NAME, "text": NAME}' in str(error)
+    with pytest.raises(svodka.UsageError, match="with objects=FILE"):
+        svodka.mentions(TEXT)
+
+
 def test_a_verb_can_be_sent_to_another_process():
     assert pickle.loads(pickle.dumps(svodka.stories)) is svodka.stories
 
