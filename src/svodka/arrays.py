@@ -5,6 +5,7 @@ A segmented array is described by its `starts`: segment `i` is `values[starts[i]
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,11 +15,13 @@ Floats = NDArray[np.floating]
 Bools = NDArray[np.bool_]
 Hashes = NDArray[np.uint64]
 Keys = NDArray[np.uint32]
+Integer = TypeVar("Integer", bound=np.integer)
 
 # Odd, so that its powers can be undone modulo 2**64.
 _BASE = 0x9E3779B97F4A7C15
 _BASE_INVERSE = pow(_BASE, -1, 2**64)
 _LOW_BITS = 10
+_FEW_KEYS = 500
 
 
 def starts_of(lengths: Ints | Bools | Sequence[int]) -> Ints:
@@ -38,7 +41,9 @@ def ranges(begins: Ints, ends: Ints) -> Ints:
     """All of `arange(begin, end)`, end to end."""
     lengths = ends - begins
     starts = starts_of(lengths)
-    return np.repeat(begins - starts[:-1], lengths) + np.arange(starts[-1])
+    positions = np.repeat(begins - starts[:-1], lengths)
+    positions += np.arange(starts[-1])
+    return positions
 
 
 def range_sums(values: Ints | Bools, begins: Ints, ends: Ints) -> Ints:
@@ -63,16 +68,54 @@ def run_starts(values: NDArray[np.generic]) -> Ints:
     return np.flatnonzero(changes)
 
 
+def sorting_order(keys: NDArray[np.integer]) -> Ints:
+    """As a stable `argsort`, but ten times quicker: it sorts keys with their positions attached."""
+    if len(keys) < _FEW_KEYS:
+        return np.argsort(keys, kind="stable")
+    bits, least = len(keys).bit_length(), keys.min()
+    packed = keys.astype(np.uint64)
+    packed -= least.astype(np.uint64)
+    # Hashes give up their last bits to the positions, which seldom changes their order.
+    lost = max((int(keys.max()) - int(least)).bit_length() + bits - 64, 0)
+    packed >>= lost
+    packed <<= bits
+    packed |= np.arange(len(keys), dtype=np.uint64)
+    packed.sort()
+    packed &= (1 << bits) - 1
+    order = packed.view(np.int64)
+    if lost and ((ordered := keys.take(order))[1:] < ordered[:-1]).any():
+        return order.take(np.argsort(ordered, kind="stable"))
+    return order
+
+
+def distinct(values: NDArray[Integer]) -> NDArray[Integer]:
+    """As `np.unique`, whose hash table is many times slower than a sort."""
+    ordered = np.sort(values, axis=None)
+    return ordered.take(run_starts(ordered)[:-1])
+
+
+def numbered(values: NDArray[np.integer]) -> tuple[Ints, Ints]:
+    """Where each distinct value first stands, by ascending value, and each value's rank there."""
+    order = sorting_order(values)
+    runs = run_starts(values.take(order))
+    numbers = np.empty(len(values), np.intp)
+    numbers[order] = owners(runs)
+    return order.take(runs[:-1]), numbers
+
+
 def best_in_groups(groups: Ints, scores: Floats | Ints) -> Ints:
     """The position of each group's highest score, by ascending group; among equals, the first."""
-    ranked = np.lexsort((-scores, groups))
-    return ranked[run_starts(groups[ranked])[:-1]]
+    order = sorting_order(groups)
+    starts, scores = run_starts(groups.take(order)), scores.take(order)
+    highest = np.repeat(np.fmax.reduceat(scores, starts[:-1]), np.diff(starts))
+    best = np.flatnonzero((scores == highest) | np.isnan(highest))
+    return order.take(best.take(best.searchsorted(starts[:-1])))
 
 
 def first_equal(values: Hashes | Ints) -> Ints:
     """For each value, the position where it first stands."""
-    _, firsts, numbers = np.unique(values, return_index=True, return_inverse=True)
-    return firsts[numbers]
+    firsts, numbers = numbered(values)
+    return firsts.take(numbers)
 
 
 def find_sorted(table: NDArray[np.integer], values: NDArray[np.integer]) -> tuple[Ints, Bools]:
@@ -86,8 +129,9 @@ def among(values: Hashes, table: Hashes) -> Bools:
     occupied = np.zeros(16 << len(table).bit_length(), bool)
     last_bits = len(occupied) - 1
     occupied[table & last_bits] = True
-    found = occupied[(values & last_bits).astype(np.intp)]
-    found[found] = find_sorted(np.sort(table), values[found])[1]
+    found = occupied.take((values & last_bits).astype(np.intp))
+    maybe = np.flatnonzero(found)
+    found[maybe] = find_sorted(np.sort(table), values.take(maybe))[1]
     return found
 
 
@@ -126,8 +170,11 @@ def hash_ranges(values: NDArray[np.integer], begins: Ints, ends: Ints) -> Hashes
     np.multiply(totals[1:], values, out=totals[1:], dtype=np.uint64, casting="unsafe")
     np.cumsum(totals, out=totals)
     high, low = _power_tables(_BASE_INVERSE, count)
-    shifts = high[begins >> _LOW_BITS] * low[begins & (len(low) - 1)]
-    return mix((totals[ends] - totals[begins]) * shifts)
+    hashes = totals.take(ends)
+    hashes -= totals.take(begins)
+    hashes *= high.take(begins >> _LOW_BITS)
+    hashes *= low.take(begins & (len(low) - 1))
+    return mix(hashes)
 
 
 def hash_windows(values: Hashes, starts: Ints, size: int) -> Hashes:
@@ -146,7 +193,7 @@ def code_points(text: str) -> NDArray[np.uint32]:
 
 
 def hash_strings(strings: Sequence[str]) -> Hashes:
-    starts = starts_of([len(string) for string in strings])
+    starts = starts_of(np.fromiter(map(len, strings), np.int64, len(strings)))
     return hash_ranges(code_points("".join(strings)), starts[:-1], starts[1:])
 
 

@@ -30,7 +30,9 @@ class Network:
         """The values that the logit is a weighted sum of."""
         values = features
         for weights, bias in zip(self.weights[:-1], self.biases[:-1], strict=True):
-            values = np.maximum(values @ weights + bias, 0)
+            values = values @ weights
+            values += bias
+            np.maximum(values, 0, out=values)
         return values
 
     def logits(self, features: Floats) -> Floats:

@@ -24,6 +24,7 @@ from svodka.arrays import (
     ranges,
     run_starts,
     segment_sums,
+    sorting_order,
     starts_of,
 )
 from svodka.errors import UsageError
@@ -34,7 +35,9 @@ from svodka.text import Corpus
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_BATCH_HASHES = 1_000_000
+_BATCH_HASHES = 100_000
+# Nearly every hash is within this many places of where its first bits point.
+_STEPS_BEFORE_SEARCH = 3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,8 +51,8 @@ class Fingerprints:
     def collect(cls, texts: Ints, hashes: Hashes, count: int) -> Self:
         """The sets of `count` texts, from hashes that each belong to one of them."""
         keys = _keys(texts, hashes)
-        order = np.argsort(keys)
-        order = order[run_starts(keys[order])[:-1]]
+        order = sorting_order(keys)
+        order = order.take(run_starts(keys.take(order))[:-1])
         return cls(np.searchsorted(texts[order], np.arange(count + 1)), hashes[order])
 
     def __len__(self) -> int:
@@ -73,13 +76,23 @@ class Fingerprints:
 
     def keep(self, kept: Bools) -> Self:
         """The same texts with only some of `hashes`."""
-        return type(self)(np.searchsorted(np.flatnonzero(kept), self.starts), self.hashes[kept])
+        places = np.flatnonzero(kept)
+        return type(self)(np.searchsorted(places, self.starts), self.hashes.take(places))
 
     def has(self, texts: Ints, hashes: Hashes) -> Bools:
         """Whether each text's set holds the hash beside it."""
         if not len(self.hashes):
             return np.zeros(len(texts), bool)
-        return find_sorted(self._sorted_keys, _keys(texts, hashes))[1]
+        table, keys = self._sorted_keys, _keys(texts, hashes)
+        places = self._first_places.take(self._expected_places(texts, hashes))
+        seen = table.take(places, mode="clip")
+        found, further = seen == keys, np.flatnonzero(seen < keys)
+        for step in range(1, _STEPS_BEFORE_SEARCH):
+            seen, asked = table.take(places.take(further) + step, mode="clip"), keys.take(further)
+            found[further] = seen == asked
+            further = further.compress(seen < asked)
+        found[further] = find_sorted(table, keys.take(further))[1]
+        return found
 
     def shared(self, first: Ints, second: Ints) -> Ints:
         """The size of the intersection for each pair of texts."""
@@ -104,6 +117,20 @@ class Fingerprints:
     @cached_property
     def _sorted_keys(self) -> Hashes:
         return _keys(self.texts, self.hashes)
+
+    def _expected_places(self, texts: Ints, hashes: Hashes) -> Ints:
+        """Where the hashes would stand among their texts' own if those were evenly spread."""
+        places = (hashes >> 32).view(np.int64)
+        places *= self.sizes.take(texts)
+        places >>= 32
+        places += self.starts.take(texts)
+        return places
+
+    @cached_property
+    def _first_places(self) -> Ints:
+        """For each place, the first of `hashes` that is expected there or further on."""
+        expected = self._expected_places(self.texts, self.hashes)
+        return starts_of(np.bincount(expected, minlength=len(expected)))
 
 
 def _keys(texts: Ints, hashes: Hashes) -> Hashes:
@@ -134,8 +161,8 @@ def likely_pairs(sets: Fingerprints | Texts, count: int = 6) -> Ints:
     votes = np.sort(np.tile(texts[at] << bits, 2) | np.concatenate([firsts[at], texts[at - 1]]))
     tallies = run_starts(votes)
     later, earlier = np.divmod(votes[tallies[:-1]], 1 << bits)
-    order = np.lexsort((-np.diff(tallies), later))
-    best = order[np.arange(len(order)) - np.searchsorted(later, later) < count]
+    order = sorting_order((later << 32) - np.diff(tallies))
+    best = order[np.arange(len(order)) - starts_of(np.bincount(later)).take(later) < count]
     best = best[earlier[best] != later[best]]
     return np.stack([earlier[best], later[best]], axis=1)
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array, csr_matrix, vstack
 
-from svodka.arrays import Bools, Ints, batches, owners, segment_sums, starts_of
+from svodka.arrays import Bools, Ints, batches, owners, segment_sums, sorting_order, starts_of
 from svodka.messages import Message
 from svodka.workers import SERIAL, Workers
 
@@ -74,10 +74,11 @@ def strongest(matrix: csr_array, count: int) -> csr_array:
     starts = starts_of(lengths[lengths > count])
     ranks = np.arange(len(crowded)) - starts[owners(starts)]
     kept = np.ones(matrix.nnz, bool)
-    kept[crowded[np.argsort(keys, kind="stable")[ranks >= count]]] = False
+    kept[crowded[sorting_order(keys).compress(ranks >= count)]] = False
     return keep_entries(matrix, kept)
 
 
 def keep_entries(matrix: csr_array, kept: Bools) -> csr_array:
-    indptr = starts_of(segment_sums(kept, matrix.indptr)).astype(matrix.indptr.dtype)
-    return csr_array((matrix.data[kept], matrix.indices[kept], indptr), matrix.shape)
+    places = np.flatnonzero(kept)
+    indptr = starts_of(kept).take(matrix.indptr).astype(matrix.indptr.dtype)
+    return csr_array((matrix.data.take(places), matrix.indices.take(places), indptr), matrix.shape)

@@ -3,6 +3,8 @@
 A matrix has a row for each text and a column for each term, the stem of a word's lemma.
 """
 
+from itertools import pairwise
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -23,7 +25,7 @@ from svodka.similarity.fingerprints import Fingerprints
 from svodka.similarity.texts import Texts, as_corpus
 from svodka.text import Corpus
 
-_SPREAD_CELLS = 1 << 21
+_SPREAD_CELLS = 1 << 19
 
 
 def count_matrix(
@@ -92,28 +94,31 @@ def shared_entries(matrix: csr_array, left: Ints, right: Ints) -> tuple[Ints, In
     Returns its starts, and the places in `matrix.data` of the left and the right rows' entries.
     It is quickest when equal values of `left` stand together.
     """
-    indptr, columns, width = matrix.indptr, matrix.indices, matrix.shape[1]
-    runs = run_starts(left)
+    indptr, width, runs = matrix.indptr, matrix.shape[1], run_starts(left)
+    rows = left[runs[:-1]]
+    own, lengths = ranges(indptr[rows], indptr[rows + 1]), indptr[rows + 1] - indptr[rows]
+    # SciPy copies whole rows far quicker than numpy gathers their entries.
+    asked = matrix[right]
+    own_starts, asked_starts = starts_of(lengths), asked.indptr[runs]
+
     # A few left rows at a time are spread out densely, and the right rows' columns looked up.
-    step = max(1, min(_SPREAD_CELLS // max(width, 1), len(runs)))
-    spread = np.zeros(step * width, np.int32)
-    counts, ours, theirs = ([np.zeros(0, np.intp)] for _ in range(3))
-    for first in range(0, len(runs) - 1, step):
-        bounds = runs[first : first + step + 1]
-        rows, partners = left[bounds[:-1]], right[bounds[0] : bounds[-1]]
-        offsets = np.arange(len(rows)) * width
-        own = ranges(indptr[rows], indptr[rows + 1])
-        cells = np.repeat(offsets, indptr[rows + 1] - indptr[rows]) + columns[own]
-        spread[cells] = own + 1
-        lengths = indptr[partners + 1] - indptr[partners]
-        asked = ranges(indptr[partners], indptr[partners + 1])
-        found = spread[np.repeat(np.repeat(offsets, np.diff(bounds)), lengths) + columns[asked]]
-        spread[cells] = 0
-        hits = np.flatnonzero(found > 0)
-        counts.append(np.diff(np.searchsorted(hits, starts_of(lengths))))
-        ours.append(found[hits] - 1)
-        theirs.append(asked[hits])
-    return starts_of(np.concatenate(counts)), np.concatenate(ours), np.concatenate(theirs)
+    step = max(1, min(_SPREAD_CELLS // max(width, 1), len(rows)))
+    offsets = np.arange(len(rows)) % step * width
+    cells, asked_cells = np.repeat(offsets, lengths), np.repeat(offsets, np.diff(asked_starts))
+    cells += matrix.indices.take(own)
+    asked_cells += asked.indices
+    spread, found = np.full(step * width, -1, np.int32), np.empty(asked.nnz, np.int32)
+    bounds = [*range(0, len(rows), step), len(rows)]
+    for (begin, end), (first, last) in zip(
+        pairwise(own_starts[bounds].tolist()), pairwise(asked_starts[bounds].tolist()), strict=True
+    ):
+        spread[cells[begin:end]] = own[begin:end]
+        spread.take(asked_cells[first:last], out=found[first:last], mode="clip")
+        spread[cells[begin:end]] = -1
+    hits = np.flatnonzero(found >= 0)
+    starts = np.searchsorted(hits, asked.indptr)
+    theirs = hits + np.repeat(indptr[right] - asked.indptr[:-1], np.diff(starts))
+    return starts, found.take(hits), theirs
 
 
 def tfidf(texts: Texts, *, classic: bool = False) -> csr_array:

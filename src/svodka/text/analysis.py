@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from svodka.arrays import Bools, Hashes, Ints, batches, hash_strings, starts_of
+from svodka.arrays import Bools, Hashes, Ints, batches, hash_strings, numbered, starts_of
 from svodka.hosts import site_of
 from svodka.messages import Message
 from svodka.model import Article, Language
@@ -106,7 +106,7 @@ def _source_hashes(articles: Sequence[Article]) -> Hashes:
 def _merge_spellings(scans: list[Scan]) -> tuple[list[str], Bools, Ints]:
     """The distinct spellings, which of them are plain, and the one that each token has."""
     hashes = np.concatenate([part.spelling_hashes for part in scans])
-    distinct, numbers = np.unique(hashes, return_inverse=True)
+    distinct, numbers = numbered(hashes)
     spellings = np.empty(len(distinct), object)
     plain, seen = np.zeros((2, len(distinct)), bool)
     forms = []
@@ -117,5 +117,5 @@ def _merge_spellings(scans: list[Scan]) -> tuple[list[str], Bools, Ints]:
         lines = lines_of(part.spellings, np.append(0, ends + 1)[new], ends[new])
         spellings[own[new]] = as_string(lines).split("\n")[:-1]
         plain[own], seen[own] = part.plain, True
-        forms.append(own[part.token_spellings])
+        forms.append(own.take(part.token_spellings))
     return spellings.tolist(), plain, np.concatenate(forms)

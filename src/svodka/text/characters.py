@@ -2,12 +2,12 @@
 
 import unicodedata
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from svodka.arrays import Ints, code_points
+from svodka.arrays import Ints, code_points, owners
 from svodka.text.flags import Char
 
 Codes = NDArray[np.uint16]
@@ -33,7 +33,11 @@ class Characters:
 
     def original(self, positions: Ints) -> Ints:
         """The offsets in the text of the characters at `positions`."""
-        return positions + np.searchsorted(self.dropped, positions, side="right")
+        return positions + self._dropped_before.take(positions)
+
+    @cached_property
+    def _dropped_before(self) -> Ints:
+        return owners(np.concatenate([[0], self.dropped, [len(self.codes) + 1]]))
 
 
 def characters(text: str) -> Characters:

@@ -14,6 +14,7 @@ from svodka.arrays import (
     Ints,
     combine,
     hash_ranges,
+    numbered,
     owners,
     ranges,
     segment_sums,
@@ -81,11 +82,15 @@ class Corpus:
 
     def form_has(self, flag: int) -> Bools:
         """The tokens whose form has any of the given `Form` flags."""
-        return self.vocabulary.has(flag).take(self.forms)
+        return (self._form_flags & flag) != 0
 
     def listed(self, name: str) -> Bools:
         """The tokens whose form, as written, is in one of the word lists."""
         return self.vocabulary.listed(name).take(self.forms)
+
+    @cached_property
+    def _form_flags(self) -> NDArray[np.uint16]:
+        return self.vocabulary.flags.take(self.forms)
 
     @cached_property
     def terms(self) -> Ints:
@@ -125,7 +130,7 @@ class Corpus:
     @cached_property
     def sentence_hashes(self) -> Hashes:
         """Equal for sentences of the same words, whatever their case and punctuation."""
-        words = self.vocabulary.form_hashes[self.forms]
+        words = self.vocabulary.form_hashes.take(self.forms)
         return hash_ranges(words, self.sentence_starts[:-1], self.sentence_starts[1:])
 
     @cached_property
@@ -174,12 +179,12 @@ class Corpus:
             self.links[articles],
             starts,
             self.title_lengths[articles],
-            self.forms[tokens],
-            self.flags[tokens],
-            self.marks[tokens],
-            self.token_spans[tokens],
+            self.forms.take(tokens),
+            self.flags.take(tokens),
+            self.marks.take(tokens),
+            self.token_spans.take(tokens, axis=0),
             starts_of(self.sentence_starts[sentences + 1] - self.sentence_starts[sentences]),
-            self.sentence_spans[sentences],
+            self.sentence_spans.take(sentences, axis=0),
             self.sentence_endings[sentences],
         )
 
@@ -189,9 +194,7 @@ def _find_boilerplate(corpus: Corpus) -> Bools:
     articles, starts = corpus.sentence_articles, corpus.article_sentences
     lengths = np.diff(corpus.sentence_starts)
     in_body = ~corpus.sentence_in_title
-    _, passages = np.unique(
-        combine(corpus.sources[articles], corpus.sentence_hashes), return_inverse=True
-    )
+    _, passages = numbered(combine(corpus.sources[articles], corpus.sentence_hashes))
     needed = np.where(corpus.sources[articles] == 0, _ARTICLES_WITHOUT_SOURCE, _ARTICLES)
     repeated = in_body & (np.bincount(passages)[passages] >= needed)
 
@@ -213,5 +216,5 @@ def _find_boilerplate(corpus: Corpus) -> Bools:
 
 
 def _count_distinct(groups: Ints, values: Hashes, size: int) -> Ints:
-    _, firsts = np.unique(combine(groups.astype(np.uint64), values), return_index=True)
+    firsts, _ = numbered(combine(groups.astype(np.uint64), values))
     return np.bincount(groups[firsts], minlength=size)

@@ -15,8 +15,10 @@ from svodka.arrays import (
     code_points,
     combine,
     hash_ranges,
+    numbered,
     ranges,
     run_starts,
+    sorting_order,
     starts_of,
 )
 from svodka.text.flags import Form
@@ -25,10 +27,14 @@ from svodka.text.tables import model_arrays, model_table
 # Comparatives and superlatives have a prefix before the stem: «побольше», «наибольший».
 PREFIXES = ("", "по", "наи")
 # Words outside the dictionary are nearly all names, new nouns and adjectives.
-_CASE_ENDING = re.compile(
-    r"(?<=...)(?:[аяыи]ми|[ое]го|[ое]му|[ая][хм]|[оеыи][мй]|ая|ую|[оыи]е|[ыи]х|и[яию]|[аяуюеыиоьй])$",
-    re.M,
+_CASE_ENDINGS = (
+    "ами ями ыми ими ого его ому ему ах ях ам ям ом ем ым им ой ей ый ий ая ую ое ые ие ых их "
+    "ии ия ию а я у ю е ы и о ь й"
 )
+# Words are read backwards, so that the pattern is tried once a word. Three letters must be left.
+_REVERSED_ENDING = re.compile(f"\n(?:{'|'.join(e[::-1] for e in _CASE_ENDINGS.split())})(?=...)")
+# The arrays of a batch's cuts should stay in the processor's cache.
+_BATCH_FORMS = 6_000
 
 
 class Spellings:
@@ -87,14 +93,17 @@ def russian_readings(words: Spellings, hashes: Hashes, forms: Ints) -> list[Read
     if not len(forms):
         return []
     arrays = model_arrays("words")
-    owners, begins, ends, paradigms, grammar = _parses(words, forms)
+    parses = (
+        _parses(words, forms[at : at + _BATCH_FORMS]) for at in range(0, len(forms), _BATCH_FORMS)
+    )
+    owners, begins, ends, paradigms, grammar = map(np.concatenate, zip(*parses, strict=True))
     weights = arrays["grammar_weights"][grammar].astype(np.intp)
     rivals = np.flatnonzero(np.bincount(owners)[owners] > 1)
     keys = usage_keys(hashes[owners[rivals]], paradigms[rivals], grammar[rivals])
     counted, usage = model_table("words", "usage").find(keys)
     weights[rivals[counted]] = usage
 
-    order = np.argsort(owners << 32 | (0xFFFF - weights) << 16 | paradigms, kind="stable")
+    order = sorting_order(owners << 32 | (0xFFFF - weights) << 16 | paradigms)
     # A reading of no weight stays only as its form's first.
     kept = weights[order] > 0
     kept[run_starts(owners[order])[:-1]] = True
@@ -121,18 +130,15 @@ def spell_lemmas(words: Spellings, readings: Readings) -> tuple[Hashes, Ints, li
     ends = np.stack([readings.ends, line_starts[readings.endings + 1]], axis=1).ravel()
     lines = np.concatenate([words.codes, pool]).take(ranges(begins, ends))
     starts = starts_of(ends - begins)[::2]
-    hashes, numbers = np.unique(
-        hash_ranges(lines, starts[:-1], starts[1:] - 1), return_inverse=True
-    )
-    examples = np.empty(len(hashes), np.intp)
-    examples[numbers] = np.arange(len(numbers))
+    hashes = hash_ranges(lines, starts[:-1], starts[1:] - 1)
+    examples, numbers = numbered(hashes)
     distinct = lines.take(ranges(starts[examples], starts[examples + 1]))
-    return hashes, numbers, distinct.tobytes().decode("utf-32-le").split("\n")[:-1]
+    return hashes[examples], numbers, distinct.tobytes().decode("utf-32-le").split("\n")[:-1]
 
 
 def without_ending(forms: list[str]) -> list[str]:
     """Russian forms without what looks like a case ending."""
-    return _CASE_ENDING.sub("", "\n".join([*forms, ""])).split("\n")[:-1]
+    return _REVERSED_ENDING.sub("\n", "\n".join([*forms, ""])[::-1])[::-1].split("\n")[:-1]
 
 
 def ending_keys(endings: Hashes, prefixes: Ints, paradigms: Ints) -> Hashes:
@@ -158,9 +164,11 @@ def _parses(words: Spellings, forms: Ints) -> tuple[Ints, Ints, Ints, Ints, Ints
 
     cuts = ranges(begins, ends + 1)
     tried = np.repeat(np.arange(len(forms)), ends + 1 - begins)
-    endings = hash_ranges(words.codes, cuts, ends.take(tried))
+    first = begins.min()
+    codes = words.codes[first : ends.max()]
+    endings = hash_ranges(codes, cuts - first, (ends - first).take(tried))
     possible = model_table("words", "form_endings").find(endings)[0]
-    stems = hash_ranges(words.codes, begins.take(tried[possible]), cuts[possible])
+    stems = hash_ranges(codes, (begins - first).take(tried[possible]), cuts[possible] - first)
     found, paradigms = model_table("words", "stems").find(stems)
     possible = possible[found]
     keys = ending_keys(endings[possible], prefixes[tried[possible]], paradigms)

@@ -13,11 +13,13 @@ from svodka.html_tags import BLOCK_TAGS, CELL_TAGS, ENTITY, HIDDEN_ELEMENT, INLI
 FILLER = "\u2060"
 
 # Needs no closing: a link ends at a space, less any punctuation that belongs to the sentence.
+# A pattern that opens with a set of letters is searched for several times quicker.
 _LINK = re.compile(
-    r"(?:https?://|www\.|t\.me/|pic\.twitter\.com/|bit\.ly/)[^\s<>«»\"]*[^\s<>«»\".,;:!?)]", re.I
+    r"[hwtpbHWTPB](?i:(?<=h)ttps?://|(?<=w)ww\.|(?<=t)\.me/|(?<=p)ic\.twitter\.com/|(?<=b)it\.ly/)"
+    r"[^\s<>«»\"]*[^\s<>«»\".,;:!?)]"
 )
 _LINK_SIGNS = ("://", "www.", ".me/", ".com/", ".ly/")
-_UNPRINTABLE = re.compile(f"[{FILLER}\u00ad\u200b\ufeff\ufffe\uffff\x00-\x08\x0e-\x1b\x7f]")
+_UNPRINTABLE = re.compile("[\u00ad\u200b\ufeff\ufffe\uffff\x00-\x08\x0e-\x1b\x7f]")
 
 
 def _hide(match: re.Match[str]) -> str:
@@ -77,4 +79,8 @@ def blank_links(text: str) -> str:
 
 def readable(masked: str) -> str:
     """A piece of masked text as one line of plain text."""
-    return " ".join(_UNPRINTABLE.sub("", masked).split())
+    text = masked.replace(FILLER, "")
+    # Most pieces need nothing more, and these two checks are far quicker than a pattern.
+    if text.isprintable() and "  " not in text:
+        return text.strip()
+    return " ".join(_UNPRINTABLE.sub("", text).split())

@@ -8,7 +8,17 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from svodka.arrays import Bools, Hashes, Ints, among, code_points, owners, segment_sums, starts_of
+from svodka.arrays import (
+    Bools,
+    Hashes,
+    Ints,
+    among,
+    code_points,
+    numbered,
+    owners,
+    segment_sums,
+    starts_of,
+)
 from svodka.text.characters import Characters, Codes, characters
 from svodka.text.flags import Char, Lang, Mark, Token
 from svodka.text.markup import blank_links, mask_markup
@@ -63,19 +73,22 @@ def scan(fields: Sequence[str]) -> Scan:
     field = owners(field_starts)
 
     def spans(begins: Ints, ends: Ints, fields: Ints) -> Ints:
-        original = np.stack([text.original(begins), text.original(ends - 1) + 1], axis=1)
-        return (original - offsets[fields, None]).astype(np.int32)
+        found, offset = np.empty((len(begins), 2), np.int32), offsets.take(fields)
+        found[:, 0] = text.original(begins) - offset
+        found[:, 1] = text.original(ends - 1) + 1 - offset
+        return found
 
-    hashes, forms = np.unique(words.hashes, return_inverse=True)
+    examples, forms = numbered(words.hashes)
+    hashes = words.hashes[examples]
     language = _languages(words, hashes, forms, field_starts[::2])
-    plain = (language == Lang.OTHER)[field // 2]
+    plain = np.repeat(language == Lang.OTHER, np.diff(field_starts[::2]))
     if plain.any():
-        hashes, forms = np.unique(np.where(plain, ~words.hashes, words.hashes), return_inverse=True)
-    examples = np.empty(len(hashes), np.intp)
-    examples[forms] = np.arange(len(forms))
+        apart = np.where(plain, ~words.hashes, words.hashes)
+        examples, forms = numbered(apart)
+        hashes = apart[examples]
 
     opens = openings(text, words)
-    firsts, begins, ends = sentence_spans(text, words, opens, in_title=field % 2 == 0)
+    firsts, begins, ends = sentence_spans(text, words, opens, in_title=field & 1 == 0)
     return Scan(
         {at: field for at, field in enumerate(masked) if field is not fields[at]},
         language,

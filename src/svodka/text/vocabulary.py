@@ -8,7 +8,7 @@ import numpy as np
 import Stemmer
 from numpy.typing import NDArray
 
-from svodka.arrays import Bools, Hashes, Ints, among, hash_strings, run_starts
+from svodka.arrays import Bools, Hashes, Ints, among, hash_strings, numbered, run_starts
 from svodka.text.dictionary import (
     Readings,
     Spellings,
@@ -88,7 +88,8 @@ def build_vocabulary(spellings: list[str], plain: Bools) -> Vocabulary:
 
     same = numerals | word_pairs("synonyms")
     term_stems = Spellings(stems(list(map(same.get, lemmas, lemmas))))
-    term_hashes, terms = np.unique(term_stems.hashes()[likeliest], return_inverse=True)
+    stem_hashes = term_stems.hashes()[likeliest]
+    examples, terms = numbered(stem_hashes)
     return Vocabulary(
         words.strings,
         form_hashes,
@@ -99,7 +100,7 @@ def build_vocabulary(spellings: list[str], plain: Bools) -> Vocabulary:
         lemmas,
         lemma_hashes,
         terms.astype(np.int32),
-        term_hashes,
+        stem_hashes[examples],
     )
 
 
@@ -166,7 +167,8 @@ def _forms(spellings: list[str], plain: Bools) -> Spellings:
     english, russian = _alphabets(words)
     is_number = words.codes[words.begins] <= ord("9")
     for at in np.flatnonzero(is_number).tolist():
-        forms[at] = _THOUSANDS.sub("", forms[at]).replace(",", ".")
+        if not forms[at].isalnum():
+            forms[at] = _THOUSANDS.sub("", forms[at]).replace(",", ".")
     for at in np.flatnonzero(~(is_number | plain | english | russian)).tolist():
         forms[at] = _in_one_alphabet(forms[at])
     return Spellings(forms)

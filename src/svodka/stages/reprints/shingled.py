@@ -5,7 +5,17 @@ from typing import Self
 
 import numpy as np
 
-from svodka.arrays import Bools, Floats, Hashes, Ints, among, ranges, segment_sums, starts_of
+from svodka.arrays import (
+    Bools,
+    Floats,
+    Hashes,
+    Ints,
+    among,
+    distinct,
+    ranges,
+    segment_sums,
+    starts_of,
+)
 from svodka.similarity.fingerprints import Fingerprints, windows
 from svodka.stages.reprints.lexicon import numbers
 from svodka.text import Corpus, Token
@@ -13,7 +23,7 @@ from svodka.text import Corpus, Token
 SHINGLE = 4
 # A body shorter than this says too little without its title.
 SHORT_BODY = 12
-# One shingle in this many is sampled, and all of those that open a body.
+# One shingle in this many (a power of two) is sampled, and all of those that open a body.
 _MODULUS = 4
 _OPENING_SHINGLES = 12
 _ECHO_SHARE = 0.5
@@ -35,14 +45,14 @@ class ShingledCorpus:
     @classmethod
     def of(cls, corpus: Corpus) -> Self:
         starts = corpus.article_starts
-        shingles, whole = windows(corpus.vocabulary.form_hashes[corpus.forms], starts, SHINGLE)
+        shingles, whole = windows(corpus.vocabulary.form_hashes.take(corpus.forms), starts, SHINGLE)
         own = ~corpus.in_title & ~_boilerplate(corpus)
         short = segment_sums(own, starts) < SHORT_BODY
         own[ranges(starts[:-1][short], corpus.body_starts[short])] = True
 
         # Shingles that begin at a figure or a name set apart the reports of one template.
-        facts = numbers(corpus.vocabulary.forms)[corpus.forms] | corpus.has(Token.CAPITALISED)
-        sampled = (shingles % _MODULUS == 0) | facts
+        facts = numbers(corpus.vocabulary.forms).take(corpus.forms) | corpus.has(Token.CAPITALISED)
+        sampled = (shingles & (_MODULUS - 1) == 0) | facts
         opening_ends = np.minimum(corpus.body_starts + _OPENING_SHINGLES, starts[1:])
         sampled[ranges(corpus.body_starts, opening_ends)] = True
         at = np.flatnonzero(sampled & whole & own)
@@ -57,7 +67,7 @@ def _boilerplate(corpus: Corpus) -> Bools:
     such a copy are its edited sentences, and those echo the word pairs of the unedited ones.
     """
     repeated = np.repeat(corpus.boilerplate, np.diff(corpus.sentence_starts))
-    holders = np.unique(corpus.sentence_articles[corpus.boilerplate])
+    holders = distinct(corpus.sentence_articles[corpus.boilerplate])
     tokens, starts = corpus.tokens_of(holders)
     word_pairs, _ = windows(corpus.vocabulary.form_hashes[corpus.forms[tokens]], starts, 2)
     rest = ~repeated[tokens] & ~corpus.in_title[tokens]
@@ -82,7 +92,7 @@ class Overlap:
 
 def overlap(shingled: ShingledCorpus, articles: Ints, others: Ints) -> Overlap:
     corpus = shingled.corpus
-    held, _ = corpus.tokens_of(np.unique(others))
+    held, _ = corpus.tokens_of(distinct(others))
     sets = Fingerprints.collect(corpus.token_articles[held], shingled.shingles[held], len(corpus))
 
     tokens, starts = corpus.tokens_of(articles)

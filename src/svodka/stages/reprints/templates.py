@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from svodka.arrays import Bools, Hashes, Ints, among, combine, mix, ranges, run_starts
+from svodka.arrays import Bools, Hashes, Ints, among, combine, distinct, mix, ranges, run_starts
 from svodka.similarity.fingerprints import Fingerprints
 from svodka.stages.reprints.lexicon import Lexicon, listed_stems
 from svodka.stages.reprints.shingled import SHINGLE, Overlap, ShingledCorpus
@@ -83,7 +83,7 @@ class _Slots:
 def facts_replaced(shingled: ShingledCorpus, lexicon: Lexicon, first: Ints, second: Ints) -> Bools:
     """The pairs that state different facts between the same words."""
     corpus, count = shingled.corpus, len(first)
-    slots = _Slots.of(shingled, lexicon, np.union1d(first, second))
+    slots = _Slots.of(shingled, lexicon, distinct(np.append(first, second)))
     filled = Fingerprints.collect(slots.articles, slots.fillings, len(corpus))
     ours, theirs = slots.missing(first, second, filled), slots.missing(second, first, filled)
     ours, theirs = (

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from svodka.arrays import Bools, Floats, Ints, batches, ranges, segment_sums, starts_of
+from svodka.arrays import Bools, Floats, Ints, batches, distinct, ranges, segment_sums, starts_of
 from svodka.messages import Message
 from svodka.similarity.fingerprints import Fingerprints
 from svodka.stages.reprints.lexicon import Lexicon
@@ -53,7 +53,7 @@ class Verdicts:
     def of(cls, shingled: ShingledCorpus, first: Ints, second: Ints, workers: Workers) -> Self:
         swap = shingled.sizes[first] > shingled.sizes[second]
         shorter, longer = np.where(swap, second, first), np.where(swap, first, second)
-        tokens, _ = shingled.corpus.tokens_of(np.union1d(first, second))
+        tokens, _ = shingled.corpus.tokens_of(distinct(np.append(first, second)))
         lexicon = Lexicon.of(shingled.corpus, tokens)
         parts = workers.threads(
             lambda batch: _judge(shingled, lexicon, shorter[batch], longer[batch]),
@@ -76,7 +76,7 @@ def _judge(
 ) -> tuple[Bools, Bools, Bools, Ints, Ints]:
     corpus = shingled.corpus
     short, long = overlap(shingled, shorter, longer), overlap(shingled, longer, shorter)
-    tokens, _ = corpus.tokens_of(np.union1d(shorter, longer))
+    tokens, _ = corpus.tokens_of(distinct(np.append(shorter, longer)))
     stems = lexicon.stem_sets(tokens)
     similar = short.share >= _SIMILAR_TEXT
     similar &= ~facts_exchanged(lexicon, np.stack([shorter, longer]), (short, long), stems)
@@ -136,7 +136,7 @@ class Titles:
     @classmethod
     def of(cls, lexicon: Lexicon, shorter: Ints, longer: Ints, stems: Fingerprints) -> Self:
         """Compare the titles of the pairs. `stems` are those of the whole articles."""
-        corpus, articles = lexicon.corpus, np.union1d(shorter, longer)
+        corpus, articles = lexicon.corpus, distinct(np.append(shorter, longer))
         titles = lexicon.stem_sets(
             ranges(corpus.article_starts[articles], corpus.body_starts[articles])
         )

@@ -141,7 +141,7 @@ def pair_features(profiles: Profiles, pairs: Pairs) -> tuple[Floats, Floats]:
             np.log1p(words.products / 10),
             np.sqrt(phrases.cosines),
             np.log1p(phrases.products / 10),
-            *min_max(profiles.text_features[left], profiles.text_features[right]),
+            *min_max(*(profiles.text_features.take(side, axis=0) for side in (left, right))),
             profiles.sources.overlap(left, right).cosines,
             np.isnan(gap),
             # Centred, so that an unknown gap stands for a usual one.

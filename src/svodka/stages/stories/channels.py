@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from svodka.arrays import Floats, Ints, owners, ranges, run_starts, starts_of
+from svodka.arrays import Floats, Ints, owners, ranges, run_starts, sorting_order, starts_of
 from svodka.similarity.vectors import shared_entries
 
 
@@ -65,13 +65,14 @@ class ChannelMatrix:
         adder = _adder(starts, np.ones(len(rows), np.float32))
         masses = np.column_stack([adder @ np.square(c, dtype=np.float32) for c in channels])
 
-        starts, rows = np.searchsorted(kept, starts), rows[kept]
-        weights = np.empty((len(kept), len(channels)), np.float32)
-        for number, scale in enumerate(_inverse_root(masses.T)):
-            weights[:, number] = channels[number][kept] * scale[rows]
+        starts = np.searchsorted(kept, starts)
+        weights = np.repeat(_inverse_root(masses), np.diff(starts), axis=0)
+        weights *= np.stack([channel.take(kept) for channel in channels], dtype=np.float32).T
         columns = (np.cumsum(common, dtype=np.int32) - 1)[columns[kept]]
         shape = (size, max(1, int(common.sum())))
-        presence = csr_array((np.ones(len(kept), np.float32), columns, starts), shape)
+        presence = csr_array(
+            (np.ones(len(kept), np.float32), columns, starts.astype(np.int32)), shape
+        )
         unshared = (masses > 0) - segment_totals(np.square(weights), starts)
         return cls(presence, weights, masses, np.maximum(unshared, 0), np.ones_like(masses))
 
@@ -86,7 +87,7 @@ class ChannelMatrix:
         entries = ranges(begins, ends)
         keys = np.repeat(owners(members.indptr).astype(np.int64) * width, ends - begins)
         keys += self.presence.indices[entries]
-        order = np.argsort(keys)
+        order = sorting_order(keys)
         runs = run_starts(keys[order])
         shares = np.repeat(members.data, ends - begins)[order]
         mean = csr_array((shares, entries[order], runs), (len(runs) - 1, len(self.weights)))
@@ -105,10 +106,10 @@ class ChannelMatrix:
         cosines = segment_totals(first * second, starts)
         return Overlap(
             cosines,
-            _adder(starts, self.presence.data[theirs]) @ np.square(first, out=first),
-            _adder(starts, self.presence.data[ours]) @ np.square(second, out=second),
-            self.masses[left],
-            self.masses[right],
+            _adder(starts, self.presence.data.take(theirs)) @ np.square(first, out=first),
+            _adder(starts, self.presence.data.take(ours)) @ np.square(second, out=second),
+            self.masses.take(left, axis=0),
+            self.masses.take(right, axis=0),
             np.diff(starts),
         )
 
@@ -120,7 +121,8 @@ def segment_totals(values: Floats, starts: Ints) -> Floats:
 
 def _adder(starts: Ints, factors: Floats) -> csr_array:
     """The matrix whose product with an array sums each segment, weighted by `factors`."""
-    return csr_array((factors, np.arange(len(factors)), starts), (len(starts) - 1, len(factors)))
+    columns = np.arange(len(factors), dtype=np.int32)
+    return csr_array((factors, columns, starts.astype(np.int32)), (len(starts) - 1, len(factors)))
 
 
 def _inverse_root(squares: Floats) -> Floats:

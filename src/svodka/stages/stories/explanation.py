@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from svodka.arrays import Ints, owners, starts_of
+from svodka.arrays import Ints, numbered, owners, starts_of
 from svodka.similarity.vectors import count_matrix, shared_entries, smooth_idf
 from svodka.stages.stories.story_model import shipped_model
 from svodka.stages.stories.words import ContentWords
@@ -32,7 +32,7 @@ def explain(corpus: Corpus, articles: Ints, partners: Ints) -> list[list[str]]:
     shown = order[np.arange(len(order)) - starts[pairs] < _WORDS_SHOWN]
 
     # Entries stand in the order of these keys, so each finds the first token that made it.
-    _, firsts = np.unique(words.articles * np.int64(width) + words.roots, return_index=True)
+    firsts, _ = numbered(words.articles * np.int64(width) + words.roots)
     lemmas = spell_words(corpus, words.tokens[firsts[ours[shown]]])
     bounds = starts_of(np.minimum(np.diff(starts), _WORDS_SHOWN)).tolist()
     return [lemmas[begin:end] for begin, end in pairwise(bounds)]

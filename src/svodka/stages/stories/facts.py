@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 
 import numpy as np
 
-from svodka.arrays import Bools, Ints, among, hash_strings
+from svodka.arrays import Bools, Ints, among, hash_strings, numbered
 from svodka.stages.stories.channels import ChannelMatrix
 from svodka.stages.stories.words import ContentWords, Roles
 from svodka.text import Corpus, Form, Token
@@ -44,8 +44,8 @@ def lead_facts(words: ContentWords) -> ChannelMatrix:
     width = len(is_fact)
     entries = words.articles[used].astype(np.int64) * width + terms[used]
     # A term has the kind of its first use in the article.
-    entries, firsts = np.unique(entries, return_index=True)
-    kinds = kinds[used[firsts]]
+    firsts, _ = numbered(entries)
+    entries, kinds = entries[firsts], kinds[used[firsts]]
     # The kind of a name is often unknown, so one more channel has all that is no quantity.
     channels = [*(kinds == kind for kind in Fact), (kinds != NO_FACT) & (kinds != Fact.QUANTITY)]
     return ChannelMatrix.build(entries // width, entries % width, channels, len(corpus))

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from svodka.arrays import Bools, Floats, Ints, mix, owners, starts_of
+from svodka.arrays import Bools, Floats, Ints, mix, numbered, owners, starts_of
 
 # A group this many times larger than another may take it in without choosing it.
 _MUCH_LARGER = 3
@@ -29,8 +29,8 @@ class Pairs:
     def distinct(cls, ones: Ints, others: Ints, size: int) -> tuple[Self, Ints]:
         """The pairs, and the place among them of each given one."""
         keys = np.minimum(ones, others).astype(np.int64) * size + np.maximum(ones, others)
-        keys, places = np.unique(keys, return_inverse=True)
-        left, right = np.divmod(keys, max(size, 1))
+        firsts, places = numbered(keys)
+        left, right = np.divmod(keys.take(firsts), max(size, 1))
         return cls(left, right, size), places
 
     def take(self, chosen: Ints | Bools | slice) -> Self:
@@ -55,7 +55,7 @@ class Pairs:
         values = np.maximum(values, 0) + noise
         greatest, partners = self.greatest(values), np.arange(self.size)
         for ones, others in ((self.left, self.right), (self.right, self.left)):
-            best = values == greatest[ones]
+            best = np.flatnonzero(values == greatest.take(ones))
             partners[ones[best]] = others[best]
         return partners
 

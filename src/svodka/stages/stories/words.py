@@ -11,6 +11,7 @@ from svodka.arrays import (
     Hashes,
     Ints,
     hash_strings,
+    numbered,
     owners,
     ranges,
     starts_of,
@@ -48,8 +49,8 @@ class ContentWords:
         used = np.flatnonzero(np.bincount(forms))
         root_of_form = np.zeros(len(corpus.vocabulary.forms), np.int32)
         hashes = root_hashes(corpus.vocabulary, used)
-        distinct, root_of_form[used] = np.unique(hashes, return_inverse=True)
-        return cls(corpus, tokens, starts_of(lengths), root_of_form[forms], distinct)
+        firsts, root_of_form[used] = numbered(hashes)
+        return cls(corpus, tokens, starts_of(lengths), root_of_form.take(forms), hashes[firsts])
 
     @cached_property
     def articles(self) -> Ints:
