@@ -148,7 +148,8 @@ def _features(rows: list[dict], storylines: np.ndarray, model: ImportanceModel) 
     originals, stories = group(corpus, GroupingSettings())
     spread = Spread.of(Carriers(storylines, stories.labels, originals, numbered(corpus.sources)))
     grades = model.grades(Leads.of(corpus, spread.articles, model.topics))
-    return ranking_features(corpus, spread, storylines, grades)
+    words = np.diff(corpus.article_starts)[spread.articles]
+    return ranking_features(words, spread, storylines, grades)
 
 
 def rebuild(data: Path) -> None:

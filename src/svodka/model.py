@@ -202,12 +202,25 @@ def count_articles(stories: Iterable[Story]) -> int:
 
 
 @dataclass(frozen=True, slots=True)
+class Omitted:
+    """The counts of storylines that are not shown, in place of their stories."""
+
+    storylines: int
+    # Those of them that have a story of news.
+    news_storylines: int
+    stories: Mapping[Kind, int] = field(hash=False)
+    articles: Mapping[Kind, int] = field(hash=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Section:
     """A rubric or a theme. A nested rubric follows its parent, with a greater `level`."""
 
     title: str
     stories: tuple[Story, ...]
     level: int = 1
+    # What the section has besides `stories`; only in a digest that is `abridged`.
+    omitted: Omitted | None = None
 
     @property
     def storylines(self) -> list[Storyline]:
@@ -259,3 +272,7 @@ class Digest:
     @property
     def storylines(self) -> list[Storyline]:
         return group_storylines(self.stories)
+
+    def abridged(self) -> "Digest":
+        """The digest for a document. One that is kept on disk only counts what is not shown."""
+        return self

@@ -28,6 +28,18 @@ def may_hold_notice(article: Article) -> bool:
     return any(word in text for word in legal.STATUS_WORDS)
 
 
+def first_markers(corpus: Corpus, articles: Sequence[Article]) -> dict[str, int]:
+    """The first article that gives each name each set of statuses, by a key for the two.
+
+    As the `others` of `Notices`, these few stand for all the articles of the corpus.
+    """
+    firsts: dict[str, int] = {}
+    for article, markings in _read(corpus, articles):
+        for name, text, _ in markings.names:
+            firsts.setdefault(repr((name, sorted(legal.statuses(text)))), article)
+    return firsts
+
+
 class Notices:
     """The notices that the sentences of a corpus call for.
 

@@ -31,11 +31,16 @@ class Outlet:
     blocked: bool = False
 
 
+def outlet_sign(article: Article) -> tuple[str, str]:
+    """The source and the site: all that `identify_outlets` reads of an article."""
+    return article.source or "", _address(article.url or "")
+
+
 def identify_outlets(articles: Sequence[Article], own: Iterable[Outlet] = ()) -> list[Outlet]:
     """Each article's outlet; one with neither a source nor a link gets an outlet with no name."""
     directory = _directory(own)
     blocked = {key: outlet for key, outlet in directory.items() if outlet.blocked}
-    signs = [(a.source or "", _address(a.url or "")) for a in articles]
+    signs = list(map(outlet_sign, articles))
     distinct = sorted(set(signs))
     sites = {site for source, link in distinct for site in (link, _address(source)) if site}
     titles = defaultdict(set)
@@ -75,7 +80,7 @@ def unmatched_names(
 ) -> list[str]:
     """Those of the names, sites and channels that no article is from."""
     own = [outlet for outlet in own if not outlet.blocked]
-    distinct = list({(a.source, _address(a.url or "")): a for a in articles}.values())
+    distinct = list({outlet_sign(a): a for a in articles}.values())
     return [
         name
         for name in names

@@ -6,23 +6,18 @@ from functools import cached_property
 import numpy as np
 
 from svodka.arrays import Bools, Ints, ranges, starts_of
-from svodka.compose.ranking import Ranking, choose_shown, rubric_weights
+from svodka.compose.choice import Evidence, choose_storylines
+from svodka.compose.ranking import Ranking
 from svodka.compose.sections import SectionPlan, SectionPlanner
 from svodka.compose.selection import Selection
 from svodka.compose.settings import Settings
 from svodka.compose.stories import StoryComposer
 from svodka.compose.storylines import find_repeated_events
 from svodka.model import Language
-from svodka.stages.junk import NEWS
 from svodka.stages.rubrics import Filing, RubricSet, file_articles, general_rubrics
 from svodka.workers import Workers
 
 OTHER: dict[Language, str] = {"ru": "Прочее", "en": "Other news"}
-
-# Reports of routine weather share one line, which has room for this many.
-_MOST_ROUTINE = 3
-# A digest of more storylines than this does not fill its spare places with doubtful trifles.
-_FEW_STORYLINES = 50
 
 
 @dataclass(frozen=True)
@@ -67,52 +62,21 @@ def plan_digest(
     """File, weigh, choose and order the storylines of a selection."""
     corpus, groups = selection.corpus, selection.groups
     storylines, of_article = groups.storylines, groups.storylines[groups.stories]
-    count = int(storylines.max(initial=-1)) + 1
     earlier, later = find_repeated_events(corpus, groups, composer.roles.headlines[composer.best])
     has_news = composer.has_news
     # A late retelling that was not grouped with the story that an edition carried.
     has_news[later[groups.continued[earlier] & ~groups.continued[later]]] = False
-    with_news = np.flatnonzero(np.bincount(storylines, has_news, count))
 
-    rubric_set, own_filing = RubricSet(()), None
-    filed, counted = np.full(count, -1), np.ones(len(corpus), bool)
-    if settings.rubrics != "auto":
-        rubric_set = settings.rubrics or general_rubrics(language)
-        filing = file_articles(corpus, selection.articles, rubric_set, workers)
-        filed = filing.best(of_article)
-        if not rubric_set.built_in:
-            own_filing, counted = filing, _matching(filing, filed[of_article])
-    weights = rubric_weights(rubric_set.rubrics, filed)
-    ranking = Ranking.of(selection, counted, has_news, weights)
-
-    # A user who defines rubrics wants what is in them, however big the other news is.
-    wanted = (filed >= 0) | (own_filing is None)
-    placed = with_news if rubric_set.keep_unmatched else with_news[wanted[with_news]]
-    best_first = placed[np.lexsort((-ranking.storylines[placed], ~wanted[placed]))]
-    may_show = has_news & ((ranking.kinds == NEWS) | settings.junk)
-    # Weather that the user's own rubric or query has asked for is not routine.
-    asked_for = (own_filing is not None) & (filed >= 0) | (settings.query is not None)
-    routine = ranking.importance.routine_weather & ~asked_for
-    candidates = best_first[((weights > 0) & may_show[ranking.leads])[best_first]]
-    if settings.top:
-        if not settings.junk and len(candidates) > _FEW_STORYLINES:
-            candidates = candidates[~(ranking.doubtful & ~asked_for)[candidates]]
-        is_routine = routine[candidates]
-        candidates = candidates[~is_routine | (np.cumsum(is_routine) <= _MOST_ROUTINE)]
-    shown = choose_shown(candidates, settings.top or count, filed, rubric_set.rubrics)
-
+    rubric_set = rubrics_for(settings, language)
+    filing = file_articles(corpus, selection.articles, rubric_set, workers)
+    scores = None if settings.rubrics == "auto" else filing
+    choice = choose_storylines(Evidence.of(selection), has_news, rubric_set, scores, settings)
+    ranking, may_show = Ranking.of(selection, choice, has_news), choice.may_show
     planner = SectionPlanner(selection, composer.best[ranking.leads], ranking.storylines, workers)
-    if settings.rubrics == "auto":
-        sections, rest = planner.themes(placed, shown, language)
-        # What shares no topic or name goes under the general rubrics.
-        general = general_rubrics(language)
-        broadly = file_articles(corpus, selection.articles, general, workers).best(of_article)
-        sections += [
-            s for s in _by_rubric(general, broadly, rest, OTHER[language]) if len(s.storylines)
-        ]
-    else:
-        sections = _by_rubric(rubric_set, filed, placed, OTHER[language])
-    sections, subheadings = _arranged(sections, planner, shown, settings, language)
+    filed = filing.best(of_article) if scores is None else choice.filed
+    sections, subheadings = plan_sections(
+        planner, choice.placed, choice.shown, filed, settings, language
+    )
 
     # Of two stories about one event, the more important one keeps its line.
     both = may_show[earlier] & may_show[later]
@@ -123,30 +87,49 @@ def plan_digest(
         storylines,
         has_news,
         repeats=np.isin(np.arange(groups.count), lesser),
-        shown=shown[storylines] & may_show,
-        routine=routine[storylines],
-        contenders=ranking.leads[best_first[(shown & wanted & ~routine)[best_first]]],
+        shown=choice.shown[storylines] & may_show,
+        routine=choice.routine[storylines],
+        contenders=ranking.leads[choice.contenders],
         subheadings={int(ranking.leads[at]): title for at, title in subheadings.items()},
-        rubrics=filed[storylines],
-        own_filing=own_filing,
+        rubrics=choice.filed[storylines],
+        own_filing=None if rubric_set.built_in else filing,
     )
 
 
-def _matching(filing: Filing, rubrics: Ints) -> Bools:
-    """The articles that match the rubric of their storyline, or whose storyline has none."""
-    articles, columns = filing.scores.tocoo().coords
-    matching = rubrics < 0
-    matching[articles[columns == rubrics[articles]]] = True
-    return matching
+def rubrics_for(settings: Settings, language: Language) -> RubricSet:
+    """The user's own rubrics, or else the general ones."""
+    own = settings.rubrics
+    return own if isinstance(own, RubricSet) else general_rubrics(language)
 
 
-def _by_rubric(rubric_set: RubricSet, filed: Ints, placed: Ints, other: str) -> list[SectionPlan]:
+def plan_sections(
+    planner: SectionPlanner,
+    placed: Ints,
+    shown: Bools,
+    filed: Ints,
+    settings: Settings,
+    language: Language,
+) -> tuple[list[SectionPlan], dict[int, str]]:
+    """The sections with their storylines in order, and the sub-headings by storyline."""
+    if settings.rubrics == "auto":
+        sections, rest = planner.themes(placed, shown, language)
+        # What shares no topic or name goes under the general rubrics.
+        sections += [s for s in by_rubric(filed, rest, settings, language) if len(s.storylines)]
+    else:
+        sections = by_rubric(filed, placed, settings, language)
+    return _arranged(sections, planner, shown, settings, language)
+
+
+def by_rubric(
+    filed: Ints, placed: Ints, settings: Settings, language: Language
+) -> list[SectionPlan]:
+    """A section for each rubric, and one for the storylines that have none."""
     sections = [
         SectionPlan(rubric.name, placed[filed[placed] == number], rubric.level)
-        for number, rubric in enumerate(rubric_set.rubrics)
+        for number, rubric in enumerate(rubrics_for(settings, language).rubrics)
     ]
     unmatched = placed[filed[placed] < 0]
-    return [*sections, SectionPlan(other, unmatched)] if len(unmatched) else sections
+    return [*sections, SectionPlan(OTHER[language], unmatched)] if len(unmatched) else sections
 
 
 def _arranged(
@@ -156,7 +139,6 @@ def _arranged(
     settings: Settings,
     language: Language,
 ) -> tuple[list[SectionPlan], dict[int, str]]:
-    """The sections with their storylines in order, and the sub-headings by storyline."""
     arranged = []
     subheadings: dict[int, str] = {}
     for section in sections:

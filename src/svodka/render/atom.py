@@ -20,7 +20,7 @@ UNDATED = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def render_atom(digest: Digest) -> bytes:
-    locale = Locale.of(digest)
+    digest, locale = digest.abridged(), Locale.of(digest)
     updated = digest.period[1] if digest.period else UNDATED
     title = escape(printable(digest.title))
     lines = [

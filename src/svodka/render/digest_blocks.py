@@ -2,10 +2,10 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from svodka.messages import translate
-from svodka.model import Digest, Section, Story, Storyline, count_articles
+from svodka.model import Digest, Kind, Section, Story, Storyline, count_articles
 from svodka.render.blocks import (
     DOT,
     Block,
@@ -64,11 +64,13 @@ class SectionBlocks(NamedTuple):
     routine: list[Storyline]
     # Left out for length. Those of ads and junk alone are in none of the three.
     cut: list[Storyline]
+    # So many more are left out for length, and an abridged digest only counts them.
+    omitted: int
 
 
 def sort_storylines(section: Section, digest: Digest) -> SectionBlocks:
     """The section's storylines in its order. A routine one that is in the top is a block."""
-    blocks = SectionBlocks([], [], [])
+    blocks = SectionBlocks([], [], [], section.omitted.news_storylines if section.omitted else 0)
     top = {story.id for story in digest.top}
     subheading = None
     for storyline in section.storylines:
@@ -87,7 +89,7 @@ def sort_storylines(section: Section, digest: Digest) -> SectionBlocks:
 
 def digest_document(digest: Digest, number: int | None = None, medium: Medium = "text") -> Document:
     """The digest as a document, with a group for each part that has something to show."""
-    builder = _Builder(digest, medium)
+    builder = _Builder(digest.abridged(), medium)
     if medium != "paper" or not builder.is_short():
         return builder.document(Layout(digest.detail), number)
     layouts = [layout._replace(detail=digest.detail) for layout in SHORT_LAYOUTS]
@@ -111,10 +113,14 @@ class _Builder:
         self.medium = medium
         self.locale = Locale.of(digest)
         # What a block is counted as. An edition from before storylines has only stories.
-        self.unit = "storylines" if any(s.storyline for s in digest.stories) else "stories"
+        is_abridged = any(section.omitted for section in digest.sections)
+        has_storylines = is_abridged or any(s.storyline for s in digest.stories)
+        self.unit = "storylines" if has_storylines else "stories"
         self.sorted = [sort_storylines(section, digest) for section in digest.sections]
         self.printed = [storyline for own in self.sorted for _, storyline in own.printed]
         self.cut = [storyline for own in self.sorted for storyline in own.cut]
+        self.cut_count = len(self.cut) + sum(own.omitted for own in self.sorted)
+        self.omitted = [section.omitted for section in digest.sections if section.omitted]
         self.by_story = {story.id: one for one in self.printed for story in one.stories}
         self.top = [self.by_story.get(s.id) or Storyline(s.id, (s,)) for s in digest.top]
         linked = self.printed if medium == "web" else [s for s in self.top if s.lead.shown]
@@ -135,7 +141,7 @@ class _Builder:
                 entry = ContentsEntry(title, remark, anchor, level, headlines)
                 self.sections.append((section, blocks, entry))
             else:
-                has_stories = any(nested.stories for nested in digest.sections[start:end])
+                has_stories = any(s.stories or s.omitted for s in digest.sections[start:end])
                 self.absent["unshown_sections" if has_stories else "empty_sections"].append(title)
         # All sub-headings share one level, and all headlines another, so that they look alike.
         self.subheading_level = max((entry.level for *_, entry in self.sections), default=1) + 1
@@ -145,7 +151,7 @@ class _Builder:
         return (
             self.unit == "storylines"
             and self.digest.detail != "full"
-            and bool(self.cut)
+            and bool(self.cut_count)
             and len(self.printed) <= SHORT_BLOCKS
         )
 
@@ -227,8 +233,8 @@ class _Builder:
                 yield from self._notices(subheading)
             yield self.storyline(storyline, own.get(storyline.id, layout))
         yield from () if is_first else routine
-        if blocks.cut and not layout.short:
-            note = self.locale.count(f"unshown_{self.unit}_here", len(blocks.cut))
+        if (cut := len(blocks.cut) + blocks.omitted) and not layout.short:
+            note = self.locale.count(f"unshown_{self.unit}_here", cut)
             yield Paragraph("note", [Span(note)])
 
     def storyline(self, storyline: Storyline, layout: Layout) -> Group:
@@ -242,18 +248,20 @@ class _Builder:
 
     def notes(self) -> Iterator[str]:
         digest, locale = self.digest, self.locale
-        if self.cut:
+        if self.cut_count:
             stories = [s for storyline in self.cut for s in storyline.stories if s.kind == "news"]
             yield locale.label(
                 f"unshown_{self.unit}",
-                *self._sizes(stories),
-                locale.count("storylines", len(self.cut)),
+                *self._worded(self._sizes(stories, "news")),
+                locale.count("storylines", self.cut_count),
             )
-        for kind in ("ad", "junk"):
-            if stories := [s for s in digest.stories if s.kind == kind and not s.shown]:
-                yield locale.label(f"unshown_{kind}", *self._sizes(stories))
+        kinds: tuple[Kind, ...] = "ad", "junk"
+        for kind in kinds:
+            stories = [s for s in digest.stories if s.kind == kind and not s.shown]
+            if any(sizes := self._sizes(stories, kind)):
+                yield locale.label(f"unshown_{kind}", *self._worded(sizes))
         for label, titles in self.absent.items():
-            if titles and any(digest.stories):
+            if titles and (self.omitted or any(digest.stories)):
                 names = ", ".join(locale.label("quoted", name) for name in titles[:NAMES_IN_NOTES])
                 rest = len(titles) - NAMES_IN_NOTES
                 yield locale.label(label, f"{names} {locale.more(rest)}" if rest > 0 else names)
@@ -276,22 +284,31 @@ class _Builder:
     def _counts(self) -> str:
         digest, locale = self.digest, self.locale
         stories = list(digest.stories)
-        if not stories:
+        story_count, article_count = self._sizes(stories, *get_args(Kind))
+        if not story_count:
             return locale.label("empty")
-        counts = [locale.count("articles", count_articles(stories))]
+        counts = [locale.count("articles", article_count)]
         if digest.outlets:
             counts.append(locale.count("outlets", digest.outlets))
-        counts.append(locale.count("stories", len(stories)))
+        counts.append(locale.count("stories", story_count))
         blocks = len({story.storyline or story.id for story in stories})
+        blocks += sum(omitted.storylines for omitted in self.omitted)
         if self.unit == "storylines":
             counts.append(locale.count("storylines", blocks))
         if (shown := _count_shown(self.sorted)) < blocks:
             counts[-1] += f", {locale.count(f'selected_{self.unit}', shown)}"
         return DOT.join(counts)
 
-    def _sizes(self, stories: Sequence[Story]) -> tuple[str, str]:
-        articles = count_articles(stories)
-        return self.locale.count("stories", len(stories)), self.locale.count("articles", articles)
+    def _sizes(self, stories: Sequence[Story], *kinds: Kind) -> tuple[int, int]:
+        """The numbers of these stories and of their articles, with the omitted of those kinds."""
+        omitted = [(o.stories[kind], o.articles[kind]) for o in self.omitted for kind in kinds]
+        return (
+            len(stories) + sum(count for count, _ in omitted),
+            count_articles(stories) + sum(count for _, count in omitted),
+        )
+
+    def _worded(self, sizes: tuple[int, int]) -> tuple[str, str]:
+        return self.locale.count("stories", sizes[0]), self.locale.count("articles", sizes[1])
 
     def _headlines(self, blocks: SectionBlocks) -> Iterator[tuple[str, str]]:
         for _, storyline in blocks.printed:

@@ -2,6 +2,21 @@
 
 from svodka.stages.importance.consequence import ImportanceModel, routine_weather
 from svodka.stages.importance.spread import Carriers
-from svodka.stages.importance.weighing import Importance, weigh_storylines
+from svodka.stages.importance.weighing import (
+    Graded,
+    Importance,
+    grade_articles,
+    weigh_graded,
+    weigh_storylines,
+)
 
-__all__ = ["Carriers", "Importance", "ImportanceModel", "routine_weather", "weigh_storylines"]
+__all__ = [
+    "Carriers",
+    "Graded",
+    "Importance",
+    "ImportanceModel",
+    "grade_articles",
+    "routine_weather",
+    "weigh_graded",
+    "weigh_storylines",
+]

@@ -1,8 +1,10 @@
 """The importance of each storyline, and the reasons for it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from svodka.arrays import Bools, Floats, Ints
@@ -25,6 +27,8 @@ _TOPICS_SHOWN, _LEAST_TOPIC_WORDS = 2, 1.3
 # A storyline is compared with this many of the most important. Above this cosine with a more
 # important one it loses quickly, down to this share.
 _LEADERS, _ALIKE_COSINE, _ALIKE_SLOPE, _LEAST_NOVELTY = 20, 0.15, 10, 0.25
+# Only this many of the most important are compared; the rest are far from any top place.
+_COMPARED = 5_000
 
 
 @dataclass(frozen=True)
@@ -103,38 +107,73 @@ class Importance:
         )
 
 
+@dataclass(frozen=True)
+class Graded:
+    """All that ranking reads of the articles' texts. A large input gathers it from its shards."""
+
+    # A record for each article.
+    figures: NDArray[np.void]
+    # Gives the vectors of the openings of some ascending articles.
+    openings: Callable[[Ints], csr_array]
+
+
+def grade_articles(corpus: Corpus, model: ImportanceModel | None = None) -> Graded:
+    """Judge each article by itself."""
+    model = model or ImportanceModel.shipped()
+    leads = Leads.of(corpus, np.arange(len(corpus)), model.topics)
+    columns = {
+        "grade": model.grades(leads),
+        "words": np.diff(corpus.article_starts).astype(np.int32),
+        "time": corpus.times,
+        "routine_weather": leads.routine_weather,
+        **{name: words.astype(np.uint8) for name, words in leads.topics.items()},
+    }
+    figures = np.zeros(len(corpus), [(name, values.dtype) for name, values in columns.items()])
+    for name, values in columns.items():
+        figures[name] = values
+    return Graded(figures, tfidf_vectors(leads.counts).__getitem__)
+
+
 def weigh_storylines(
     corpus: Corpus, carriers: Carriers, model: ImportanceModel | None = None
 ) -> Importance:
     """Weigh the storylines of a corpus by the articles that count."""
+    return weigh_graded(grade_articles(corpus, model), carriers, model)
+
+
+def weigh_graded(
+    graded: Graded, carriers: Carriers, model: ImportanceModel | None = None
+) -> Importance:
+    """Weigh storylines by the articles that count, which have already been graded."""
     model = model or ImportanceModel.shipped()
     spread = Spread.of(carriers)
-    leads = Leads.of(corpus, spread.articles, model.topics)
+    figures = graded.figures[spread.articles]
     storylines, count = carriers.storylines[spread.articles], len(spread.outlets)
     sizes = np.maximum(np.bincount(storylines, minlength=count), 1)
 
-    def mean(values: Floats | Bools) -> Floats:
-        return np.bincount(storylines, values, count) / sizes
+    def mean(name: str) -> Floats:
+        return np.bincount(storylines, figures[name], count) / sizes
 
-    grades = model.grades(leads)
-    features = ranking_features(corpus, spread, storylines, grades)
-    recency = _recency(corpus.times[spread.articles], storylines, count)
+    grades = figures["grade"]
+    features = ranking_features(figures["words"], spread, storylines, grades)
+    recency = _recency(figures["time"], storylines, count)
     scores = np.where(spread.volume > 0, np.exp(features @ model.ranking) * recency, 0)
-    topics = {name: mean(words) for name, words in leads.topics.items()}
-    weather = (mean(leads.routine_weather) >= _WEATHER_SHARE) & (topics["deaths"] == 0)
-    texts = count_matrix(storylines, np.arange(len(storylines)), (count, len(storylines)))
-    novelty = _novelty(unit_rows(texts @ tfidf_vectors(leads.counts)), scores)
+    topics = {name: mean(name) for name in model.topics}
+    weather = (mean("routine_weather") >= _WEATHER_SHARE) & (topics["deaths"] == 0)
+    compared = np.flatnonzero(np.isin(storylines, np.argsort(-scores, kind="stable")[:_COMPARED]))
+    texts = count_matrix(storylines[compared], np.arange(len(compared)), (count, len(compared)))
+    novelty = _novelty(unit_rows(texts @ graded.openings(spread.articles[compared])), scores)
     return Importance(scores * novelty, features[:, 0], weather, spread, novelty, topics, grades)
 
 
-def ranking_features(corpus: Corpus, spread: Spread, storylines: Ints, grades: Floats) -> Floats:
-    """What a storyline is ranked by. `storylines` and `grades` are for the articles that count."""
+def ranking_features(words: Ints, spread: Spread, storylines: Ints, grades: Floats) -> Floats:
+    """What a storyline is ranked by. The arrays are for the articles that count."""
     count = len(spread.outlets)
     sizes = np.maximum(np.bincount(storylines, minlength=count), 1)
     mean = np.bincount(storylines, grades, count) / sizes
     logs = np.log(np.maximum([spread.breadth, spread.volume], 1e-9))
     longest = np.zeros(count)
-    np.maximum.at(longest, storylines, np.diff(corpus.article_starts)[spread.articles])
+    np.maximum.at(longest, storylines, words)
     depth = np.log(np.minimum(longest, _FULL_REPORT_WORDS) / _FULL_REPORT_WORDS + _LEAST_DEPTH)
     return np.column_stack([mean, *logs, depth])
 

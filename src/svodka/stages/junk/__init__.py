@@ -7,8 +7,19 @@ from svodka.stages.junk.judging import (
     NEWS,
     JunkModel,
     Kinds,
+    Verdicts,
     find_junk,
     story_kinds,
 )
 
-__all__ = ["AD", "JUNK", "KINDS", "NEWS", "JunkModel", "Kinds", "find_junk", "story_kinds"]
+__all__ = [
+    "AD",
+    "JUNK",
+    "KINDS",
+    "NEWS",
+    "JunkModel",
+    "Kinds",
+    "Verdicts",
+    "find_junk",
+    "story_kinds",
+]

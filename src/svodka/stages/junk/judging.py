@@ -52,17 +52,23 @@ class JunkModel:
 
 
 @dataclass(frozen=True)
-class Kinds:
-    """The result of the junk stage, with an entry for each article."""
+class Verdicts:
+    """What each article is taken for."""
 
-    corpus: Corpus
-    model: JunkModel
     # `NEWS`, `AD` or `JUNK`; `KINDS` has their names.
     kinds: Ints
     # That the article is an ad or junk. It is 1 under an ad's label.
     probabilities: Floats
     # The articles that are labelled as paid, with the label.
     labels: dict[int, str]
+
+
+@dataclass(frozen=True)
+class Kinds(Verdicts):
+    """The result of the junk stage, which can give the reasons for its verdicts."""
+
+    corpus: Corpus
+    model: JunkModel
 
     def reasons(self, articles: Ints) -> list[Message | None]:
         """Why each of the articles is an ad or junk; None for news."""
@@ -98,11 +104,11 @@ def find_junk(corpus: Corpus, articles: Sequence[Article], model: JunkModel | No
     paid = doubts > _MOST_DOUBT_BEFORE_AD
     kinds[labelled], no_news[labelled] = np.where(paid, AD, NEWS), np.where(paid, 1, doubts)
     return Kinds(
-        corpus, model, kinds, no_news, {at: found[at].name for at in labelled[paid].tolist()}
+        kinds, no_news, {at: found[at].name for at in labelled[paid].tolist()}, corpus, model
     )
 
 
-def story_kinds(kinds: Kinds, stories: Ints, originals: Ints, outlets: Ints) -> Ints:
+def story_kinds(kinds: Verdicts, stories: Ints, originals: Ints, outlets: Ints) -> Ints:
     """The kind of each story. `stories` and `outlets` number each article's own, from 0.
 
     `originals` has the earliest article with the same text. A story is judged by the mean of its

@@ -41,19 +41,13 @@ class Fragment:
 
 
 @dataclass(frozen=True, repr=False)
-class Filing:
-    """The rubrics of a corpus's articles, with the words that put them there."""
+class RubricScores:
+    """How well each article fits each rubric."""
 
-    corpus: Corpus
     rubrics: tuple[Rubric, ...]
     # Articles by rubrics, up to 1; zero where a rubric does not apply. A query gives 0.5 or more,
     # a model its probability. A rubric scores at least as much as those nested in it.
     scores: csr_array
-    # For each rubric that has a query, the tokens that it matched.
-    matched: dict[int, Ints]
-    prediction: Prediction | None
-    # The tokens that the model has read.
-    story_words: Bools
 
     def best(self, groups: Ints) -> Ints:
         """The rubric of each group of articles, such as a story, or -1 if it matches none.
@@ -81,6 +75,18 @@ class Filing:
             ancestors = np.where(here, parents[ancestors], ancestors)
         order = np.lexsort([*keys, rows])
         return csr_array((scores.data[order], columns[order], scores.indptr), scores.shape)
+
+
+@dataclass(frozen=True, repr=False)
+class Filing(RubricScores):
+    """The rubrics of a corpus's articles, with the words that put them there."""
+
+    corpus: Corpus
+    # For each rubric that has a query, the tokens that it matched.
+    matched: dict[int, Ints]
+    prediction: Prediction | None
+    # The tokens that the model has read.
+    story_words: Bools
 
     def fragments(self, pairs: Sequence[tuple[int, int]], limit: int = 3) -> list[list[Fragment]]:
         """For each `(article, rubric)`, its significant sentences, if any, best first."""
@@ -127,7 +133,7 @@ def file_articles(
         learned = _by_model(prediction, len(rubrics), file_all and not rubric_set.built_in)
         scores = scores.maximum(learned * _BELOW_QUERIES if matched else learned)
     return Filing(
-        corpus, rubrics, _raise_parents(scores, rubrics), matched, prediction, story_words
+        rubrics, _raise_parents(scores, rubrics), corpus, matched, prediction, story_words
     )
 
 
