@@ -77,8 +77,9 @@ def test_a_misspelt_option_gets_a_suggestion_from_the_verbs_own():
 def test_errors_name_options_as_python_does_in_both_languages():
     with pytest.raises(svodka.InputError) as caught:
         svodka.read(pd.DataFrame({"a": [1], "b": [2]}))
-    error = caught.value
+    error = pickle.loads(pickle.dumps(caught.value))
     assert 'columns={"title": NAME, "text": NAME}' in str(error)
+    assert 'columns={"title": ИМЯ, "text": ИМЯ}' in svodka.messages.translate(error, "ru")
     with pytest.raises(svodka.UsageError, match="with objects=FILE"):
         svodka.mentions(TEXT)
 

@@ -23,18 +23,25 @@ class Message(str):
     arguments: dict[str, Any]
 
     def __new__(cls, code: str, /, **arguments: Any) -> Self:
-        message = super().__new__(cls, _word(code, arguments, "en"))
+        message = super().__new__(cls, cls.finish(_word(code, arguments, "en")))
         message.code, message.arguments = code, arguments
         return message
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(Message, self.code, **self.arguments), ()
+        return partial(type(self), self.code, **self.arguments), ()
+
+    @staticmethod
+    def finish(text: str) -> str:
+        """The last step of wording in any language, which a subclass may replace."""
+        return text
 
 
 def translate(text: object, language: Language) -> str:
     """A message, or an error raised with one, in the language. Any other text is unchanged."""
     text = _message_of(text)
-    return _word(text.code, text.arguments, language) if isinstance(text, Message) else str(text)
+    if isinstance(text, Message):
+        return text.finish(_word(text.code, text.arguments, language))
+    return str(text)
 
 
 def join_lines(lines: Iterable[str]) -> str:

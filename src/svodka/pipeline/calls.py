@@ -72,11 +72,6 @@ def _summary(lines: list[str]) -> str:
 class _PythonMessage(Message):
     """A message with `columns={"title": NAME}` in place of `--columns title=NAME`."""
 
-    def __new__(cls, code: str, /, **arguments: Any) -> Any:
-        message = str.__new__(cls, cls.finish(Message(code, **arguments)))
-        message.code, message.arguments = code, arguments
-        return message
-
     @staticmethod
     def finish(text: str) -> str:
         return _FLAG.sub(_as_argument, text)
