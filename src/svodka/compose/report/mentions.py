@@ -60,11 +60,12 @@ def describe_mentions(
             )
             for speaker, said in one.quotations
         )
+        is_main = watchlist.is_main.get((article.id, names[one.object]), one.is_main)
         mentions.append(
             Mention(
                 article,
                 names[one.object],
-                "main" if one.is_main else "passing",
+                "main" if is_main else "passing",
                 tone,
                 source,
                 confidence,

@@ -41,6 +41,8 @@ class Watchlist:
 
     objects: tuple[Object, ...]
     corrections: Corrections = field(default_factory=dict, hash=False)
+    # The roles that they corrected, by the same keys: whether the object is a main subject.
+    is_main: Mapping[tuple[str, str], bool] = field(default_factory=dict, hash=False)
 
 
 def _naming(query: Query, name: set[str]) -> Query | None:
