@@ -142,12 +142,14 @@ def _arranged(
     arranged = []
     subheadings: dict[int, str] = {}
     for section in sections:
-        storylines = planner.in_order(section.storylines, settings.order)
         if settings.order == "theme":
-            storylines = planner.bigger_end_first(storylines, shown)
-            storylines, titles = planner.with_subheadings(
-                section.title, storylines, shown, language
-            )
+            is_shown = shown[section.storylines]
+            blocks = planner.by_theme(section.storylines[is_shown])
+            blocks, titles = planner.with_subheadings(section.title, blocks, language)
             subheadings |= titles
+            rest = planner.in_order(section.storylines[~is_shown], "importance")
+            storylines = np.concatenate([blocks, rest])
+        else:
+            storylines = planner.in_order(section.storylines, settings.order)
         arranged.append(replace(section, storylines=storylines))
     return arranged, subheadings

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from svodka.arrays import Bools, Floats, Ints
 from svodka.compose.selection import Selection
-from svodka.compose.settings import Order
 from svodka.compose.subheadings import choose_subheadings, find_subjects
 from svodka.model import Language
 from svodka.similarity.neighbours import strongest
@@ -46,19 +46,20 @@ class SectionPlanner:
         sums = group_sums(groups.storylines[groups.stories], theme_vectors(self.selection.corpus))
         return unit_rows(strongest(sums, _TERMS_PER_STORYLINE))
 
-    def in_order(self, storylines: Ints, order: Order) -> Ints:
-        """The storylines in the order that the user has asked for."""
+    def in_order(self, storylines: Ints, order: Literal["importance", "time"]) -> Ints:
+        """The storylines from the most important, or from the earliest."""
         if order == "time":
             # Storylines are numbered by their earliest articles.
             return np.sort(storylines)
-        if order == "importance" or len(storylines) < 3:
-            return storylines[np.argsort(-self.importance[storylines], kind="stable")]
-        return storylines[thematic_order(self._vectors[storylines], self.workers)]
+        return storylines[np.argsort(-self.importance[storylines], kind="stable")]
 
-    def bigger_end_first(self, storylines: Ints, shown: Bools) -> Ints:
-        """A thematic order reads as well backwards, so begin at its more important end."""
-        ends = self.importance[storylines[shown[storylines]]]
-        return storylines[::-1] if len(ends) and ends[-1] > ends[0] else storylines
+    def by_theme(self, storylines: Ints) -> Ints:
+        """The storylines with like beside like, beginning at the more important end."""
+        if len(storylines) < 3:
+            return self.in_order(storylines, "importance")
+        ordered = storylines[thematic_order(self._vectors[storylines], self.workers)]
+        first, last = self.importance[ordered[[0, -1]]]
+        return ordered[::-1] if last > first else ordered
 
     def themes(
         self, storylines: Ints, shown: Bools, language: Language
@@ -73,13 +74,10 @@ class SectionPlanner:
         return plans, rest
 
     def with_subheadings(
-        self, title: str, storylines: Ints, shown: Bools, language: Language
+        self, title: str, blocks: Ints, language: Language
     ) -> tuple[Ints, dict[int, str]]:
-        """A section's storylines grouped under sub-headings, and those by their first storyline."""
-        blocks = storylines[shown[storylines]]
+        """A section's shown storylines grouped under sub-headings, and those by their first."""
         order, titles = choose_subheadings(
             self.selection.corpus, self.best[blocks], language, title
         )
-        grouped = storylines.copy()
-        grouped[shown[storylines]] = blocks[order]
-        return grouped, {int(blocks[at]): heading for at, heading in titles.items()}
+        return blocks[order], {int(blocks[at]): heading for at, heading in titles.items()}

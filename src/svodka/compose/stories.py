@@ -82,7 +82,7 @@ class StoryComposer:
         """The texts of each `Story`. The order of reading decides where background is printed."""
         corpus, groups, roles = self.selection.corpus, self.selection.groups, self.roles
         quoter, notices = Quoter(corpus, self.selection.articles, roles), self.selection.notices
-        coverage = self._coverage(quoter)
+        coverage = self._coverage(quoter, stories)
         chosen = self._without_repeats(stories)
 
         # A post's first sentence is its headline, unless that had to be cut short.
@@ -126,9 +126,11 @@ class StoryComposer:
                 ),
             }
 
-    def _coverage(self, quoter: Quoter) -> list[tuple[Coverage, ...]]:
+    def _coverage(self, quoter: Quoter, stories: Ints) -> list[tuple[Coverage, ...]]:
+        """The coverage of each story; it is empty unless the story is one of `stories`."""
         groups, articles = self.selection.groups, self.selection.articles
-        due = np.flatnonzero(~groups.in_edition & ~groups.superseded)
+        is_asked = np.isin(groups.stories, stories)
+        due = np.flatnonzero(is_asked & ~groups.in_edition & ~groups.superseded)
         superseded: dict[int, list[Article]] = defaultdict(list)
         for found in groups.corrections:
             # If an edition has carried the current version, the story's best article stands in.

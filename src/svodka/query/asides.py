@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from svodka.arrays import Bools, Ints, ranges
+from svodka.arrays import Bools, Ints, distinct, ranges
 from svodka.query.phrases import find_phrases, union
 from svodka.text import Corpus, Token
 from svodka.text.markup import FILLER
@@ -28,6 +28,10 @@ _CLOSING_SENTENCES = 4
 
 def find_asides(corpus: Corpus) -> Bools:
     """For each token, whether it is in an aside."""
+    return corpus.remembered(_find_asides)
+
+
+def _find_asides(corpus: Corpus) -> Bools:
     aside = np.zeros(len(corpus.forms), bool)
     appeals, _ = _find_cues(corpus, _lists()["appeals"])
     appeals = np.append(appeals, _find_promotions(corpus))
@@ -90,7 +94,7 @@ def _with_lead_ins(corpus: Corpus, appeals: Ints) -> Ints:
 def _find_promotions(corpus: Corpus) -> Ints:
     """The first tokens of the sentences that send the reader to the source's page on a platform."""
     tokens = union(find_phrases(corpus, _lists()["platforms"]))
-    sentences = np.unique(corpus.token_sentences[tokens])
+    sentences = distinct(corpus.token_sentences[tokens])
     articles = corpus.sentence_articles[sentences]
     words = corpus.sentence_starts[sentences + 1] - corpus.sentence_starts[sentences]
     # The first sentence is the headline.

@@ -51,7 +51,7 @@ def find_phrases(corpus: Corpus, phrases: Iterable[str]) -> list[Ints]:
     forms = defaultdict(list)
     for form in np.flatnonzero(is_listed).tolist():
         forms[corpus.vocabulary.forms[form]].append(form)
-    tokens = np.flatnonzero(is_listed[corpus.forms])
+    tokens = np.flatnonzero(is_listed.take(corpus.forms))
     postings = Postings(corpus.forms[tokens], tokens, len(is_listed))
     places = {word: postings.of(forms[word]) for word in words}
     return [phrase_starts(corpus, [places[word] for word in parts]) for parts in split]

@@ -1,5 +1,6 @@
 """Analysed text: the arrays that every stage reads."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -143,6 +144,17 @@ class Corpus:
         """The tokens that say what an article is about: no stop words, no boilerplate."""
         stop = self.form_has(Form.STOP) & ~self.has(Token.NAME)
         return ~stop & ~np.repeat(self.boilerplate, np.diff(self.sentence_starts))
+
+    def remembered(self, find: Callable[[Self], Bools]) -> Bools:
+        """The mask that `find` gives for this corpus, found once for all the stages that ask."""
+        if find not in self._masks:
+            self._masks[find] = find(self)
+            self._masks[find].flags.writeable = False
+        return self._masks[find]
+
+    @cached_property
+    def _masks(self) -> dict[object, Bools]:
+        return {}
 
     def sentence_field(self, sentence: int) -> str:
         """The masked title or text that the sentence's span points into."""
