@@ -22,7 +22,7 @@ from svodka.text.wordlists import word_pairs
 _ROOT_LETTERS = 5
 _YEAR = 365.25 * 86_400
 # Dates outside 1975-2070 are placeholders, such as 1900, 1970 or 2099.
-_EARLIEST, _LATEST = 5 * _YEAR, 100 * _YEAR
+EARLIEST_SECONDS, _LATEST = 5 * _YEAR, 100 * _YEAR
 
 
 def root_hashes(vocabulary: Vocabulary, forms: Ints) -> Hashes:
@@ -76,4 +76,4 @@ def spell_words(corpus: Corpus, tokens: Ints) -> list[str]:
 
 def without_placeholders(times: Floats) -> Floats:
     """Seconds since 1970, with NaN in place of the dates that only stand for a missing one."""
-    return np.where((times > _EARLIEST) & (times < _LATEST), times, np.nan)
+    return np.where((times > EARLIEST_SECONDS) & (times < _LATEST), times, np.nan)

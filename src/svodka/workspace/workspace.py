@@ -133,12 +133,14 @@ class Workspace:
             else:
                 others.append(item)
         options["timezone"] = options.get("timezone") or self.timezone
-        given = read(others, **options) if others else Rows[Article]([])
+        rows = read(others, **options) if others else Rows[Article]([])
+        given, report = list(rows), rows.report
+        del rows
         addresses, added = sources.add_sources(self._database, addresses) if addresses else ([], 0)
         if not given and not poll:
             return Update(sources_added=added)
         with self._database.alone(UPDATE, workers):
-            return self._take_in(addresses if poll else [], given, archive, added, workers)
+            return self._take_in(addresses if poll else [], given, report, archive, added, workers)
 
     def add_sources(
         self, addresses: Sequence[str], *, poll: bool = True, **effort: Unpack[Effort]
@@ -149,7 +151,7 @@ class Workspace:
             return Update(sources_added=added)
         workers = Workers(**effort)
         with self._database.alone(UPDATE, workers):
-            return self._take_in(listed, Rows([]), False, added, workers)
+            return self._take_in(listed, [], Report(), False, added, workers)
 
     def remove(self, source: str) -> None:
         """Stop polling the source with this address. Its articles stay."""
@@ -181,7 +183,7 @@ class Workspace:
         alerting = Alerting(self._context, workers, report)
         with self._database.alone(UPDATE, workers):
             alerting.watch()
-            update = self._take_in(None, Rows([], report), False, 0, workers)
+            update = self._take_in(None, [], report, False, 0, workers)
             count = alerting.check()
         alerting.send()
         return replace(update, alerts=count)
@@ -494,7 +496,8 @@ class Workspace:
     def _take_in(
         self,
         addresses: Sequence[Source] | None,
-        given: Rows[Article],
+        given: list[Article],
+        report: Report,
         archive: bool,
         added: int,
         workers: Workers,
@@ -502,13 +505,15 @@ class Workspace:
         """Store, poll and group. The caller holds the lock on updates."""
         config, intake = self.config, Intake(self._database, self._context.now())
         sources.mark_former_readings(self._database, config.zone)
-        intake.store_given(given.rows, archive, workers)
-        collection = sources.Collection(intake, config, given.report, workers, self._context.world)
+        intake.store_given(given, archive, workers)
+        # Grouping reads them again a window at a time, and needs the memory.
+        given.clear()
+        collection = sources.Collection(intake, config, report, workers, self._context.world)
         collection.collect(config.sources if addresses is None else addresses)
         self._context.group_new(workers)
         counts = intake.counts
         added = max(added + counts["sources_added"], 0)
-        return Update(counts["new"], counts["revised"], counts["archived"], added, given.report)
+        return Update(counts["new"], counts["revised"], counts["archived"], added, report)
 
     def _period(self, since: Moment, until: Moment) -> tuple[datetime | None, datetime | None]:
         return (

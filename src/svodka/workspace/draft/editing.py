@@ -18,7 +18,7 @@ from svodka.workspace.store.storylines import (
     mark_unlinked,
     members_of,
     names_storyline,
-    new_storyline,
+    new_storylines,
     storyline_id,
     storyline_number,
     storyline_of,
@@ -182,7 +182,7 @@ def split_storyline(context: Context, storyline: StoryId, stories: Sequence[Stor
                 hidden = edit.value
             elif edit.kind in ("move", "split_storyline"):
                 hidden, section = edit.value.get("hidden", hidden), edit.value["section"]
-        new = new_storyline(db, leaving[0])
+        (new,) = new_storylines(db, leaving[:1])
         taken_over = {"hidden": hidden, "section": section, "beside": origin}
         return edits.relink(db, context.now(), "split_storyline", leaving, new, **taken_over)
 

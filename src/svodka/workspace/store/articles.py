@@ -1,7 +1,7 @@
 """Stored articles with their earlier versions, their stories and their full-text index."""
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import orjson
@@ -11,14 +11,24 @@ from svodka.messages import Message
 from svodka.model import Article
 from svodka.text import chronological
 from svodka.workspace.errors import NotFound
-from svodka.workspace.store.database import LISTED, Connection, Database, column, dumps, single
+from svodka.workspace.store.batches import in_batches
+from svodka.workspace.store.database import (
+    LISTED,
+    Connection,
+    Database,
+    column,
+    dumps,
+    single,
+    unused_numbers,
+    with_rows,
+)
 
 # The `edition` of an article that was never due, and is only searched.
 ARCHIVE = 0
 
-_INDEXED_AT_ONCE = 2_000
-# For texts this short, setting up a full window of zlib takes half of the time.
-_WINDOW_BITS = 12
+# Indexed words are kept in a byte a letter, after this byte. Those that do not fit are kept
+# compressed by zlib, as all were before format 4; that takes ten times as long.
+_ONE_BYTE, _ONE_BYTE_ENCODING = b"\0", "cp1251"
 
 
 class Stored(NamedTuple):
@@ -61,13 +71,22 @@ def in_time_order(rows: Iterable[Stored]) -> list[Stored]:
     return [stored[at] for at in chronological([row.article for row in stored])]
 
 
-def write_text(db: Connection, number: int, article: Article) -> None:
-    """Store the article's fields, in place of any that the number has."""
+def text_columns(article: Article) -> tuple[Any, ...]:
+    """The article's row of the table `texts`, less its number."""
     fields = encode(article)
     del fields["id"]
     columns = [fields.pop(name) for name in ("title", "url", "source", "published")]
-    columns += dumps(fields.pop("extra")), fields.pop("text"), dumps(fields) if fields else None
-    db.execute("REPLACE INTO texts VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (number, *columns))
+    return (
+        *columns,
+        dumps(fields.pop("extra")),
+        fields.pop("text"),
+        dumps(fields) if fields else None,
+    )
+
+
+def write_text(db: Connection, number: int, article: Article) -> None:
+    """Store the article's fields, in place of any that the number has."""
+    with_rows(db, "REPLACE INTO texts VALUES {}", [(number, *text_columns(article))])
 
 
 def keep_version(db: Connection, number: int, version: Article) -> None:
@@ -117,11 +136,11 @@ def follow(db: Connection, story: int) -> int:
     return story
 
 
-def new_story(db: Connection) -> int:
-    """The number of a new story, which begins a storyline of its own."""
-    number = int(db.execute("INSERT INTO stories DEFAULT VALUES").lastrowid or 0)
-    db.execute("UPDATE stories SET storyline = number WHERE number = ?", (number,))
-    return number
+def new_stories(db: Connection, count: int) -> range:
+    """The numbers of new stories, each of which begins a storyline of its own."""
+    numbers = unused_numbers(db, "stories", count)
+    with_rows(db, "INSERT INTO stories (number, storyline) VALUES {}", [(n, n) for n in numbers])
+    return numbers
 
 
 def absorb(db: Connection, story: int, into: int) -> None:
@@ -142,29 +161,37 @@ def index(database: Database, entries: Iterable[tuple[int, str]]) -> None:
     """Store the words of each article, by its number, in place of any earlier ones."""
     # FTS5 flushes its buffer whenever a rowid is not above the one before.
     ascending = sorted(entries)
-    for begin in range(0, len(ascending), _INDEXED_AT_ONCE):
-        batch = ascending[begin : begin + _INDEXED_AT_ONCE]
-        packed = [
-            (number, zlib.compress(words.encode(), 1, _WINDOW_BITS)) for number, words in batch
-        ]
-        with database.writing() as db:
-            unindex(db, [number for number, _ in batch])
-            db.executemany("INSERT INTO words (rowid, lemmas) VALUES (?, ?)", batch)
-            db.executemany("INSERT INTO indexed_words VALUES (?, ?)", packed)
+    with database.for_batches() as db:
+        for batch in in_batches(ascending):
+            packed = [(number, _packed(words)) for number, words in batch]
+            earlier = indexed_words(db, [number for number, _ in batch])
+            with database.batch(db):
+                unindex(db, earlier)
+                with_rows(db, "INSERT INTO words (rowid, lemmas) VALUES {}", batch)
+                with_rows(db, "INSERT INTO indexed_words VALUES {}", packed)
 
 
-def words_of(db: Connection, articles: list[int]) -> dict[int, set[str]]:
-    """The indexed words of the articles with these numbers."""
-    chosen = f"SELECT article, lemmas FROM indexed_words WHERE article IN {LISTED}"
-    rows = db.execute(chosen, [dumps(articles)])
-    return {number: set(zlib.decompress(packed).decode().split()) for number, packed in rows}
+def indexed_words(db: Connection, articles: list[int]) -> dict[int, str]:
+    """The words that the index has for the articles with these numbers, by ascending number."""
+    chosen = f"SELECT article, lemmas FROM indexed_words WHERE article IN {LISTED} ORDER BY article"
+    return {number: _unpacked(packed) for number, packed in db.execute(chosen, [dumps(articles)])}
 
 
-def unindex(db: Connection, articles: list[int]) -> None:
-    chosen, listed = f"FROM indexed_words WHERE article IN {LISTED}", [dumps(articles)]
-    entries = db.execute(f"SELECT article, lemmas {chosen} ORDER BY article", listed).fetchall()
-    db.executemany(
-        "INSERT INTO words (words, rowid, lemmas) VALUES ('delete', ?, ?)",
-        [(number, zlib.decompress(packed).decode()) for number, packed in entries],
-    )
-    db.execute(f"DELETE {chosen}", listed)
+def unindex(db: Connection, entries: Mapping[int, str]) -> None:
+    """Delete entries of the index, as `indexed_words` gave them."""
+    commands = [("delete", *entry) for entry in entries.items()]
+    with_rows(db, "INSERT INTO words (words, rowid, lemmas) VALUES {}", commands)
+    db.execute(f"DELETE FROM indexed_words WHERE article IN {LISTED}", [dumps(list(entries))])
+
+
+def _packed(words: str) -> bytes:
+    try:
+        return _ONE_BYTE + words.encode(_ONE_BYTE_ENCODING)
+    except UnicodeEncodeError:
+        return zlib.compress(words.encode(), 1)
+
+
+def _unpacked(packed: bytes) -> str:
+    if packed.startswith(_ONE_BYTE):
+        return packed[1:].decode(_ONE_BYTE_ENCODING)
+    return zlib.decompress(packed).decode()

@@ -1,9 +1,10 @@
 """The SQLite file: its format, its transactions, and the locks beside it."""
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,13 @@ UPDATE = "update"
 _BUSY_SECONDS = 120
 _CACHE_KIBIBYTES = 64 * 1024
 _LOCK_POLL_SECONDS = 0.5
+# The lock that a short transaction holds while it waits to begin.
+_TURN = "turn"
+# The pages in the log at which a long job's commit copies them into the file. Other commits wait
+# for twice as many, so that an edit is not left to do that job's copying.
+_LOG_PAGES = 4_000
+# SQLite takes 32,766 values in one statement.
+_MOST_VALUES = 30_000
 
 
 class Database:
@@ -40,16 +48,12 @@ class Database:
 
     @contextmanager
     def connected(self, *, create: bool = False) -> Iterator[Connection]:
-        address = f"{self.path.as_uri()}?mode={'rwc' if create else 'rw'}"
-        # A file on a network share has a host in its address, which SQLite wants in the path.
-        address = address if address.startswith("file:///") else f"file:////{address[7:]}"
         try:
-            with closing(
-                sqlite3.connect(address, _BUSY_SECONDS, isolation_level=None, uri=True)
-            ) as db:
+            with closing(_connect(self.path, _BUSY_SECONDS, create)) as db:
                 db.execute("PRAGMA foreign_keys = ON")
                 # A batch that outgrows the default 2 MiB would write its pages again and again.
                 db.execute(f"PRAGMA cache_size = -{_CACHE_KIBIBYTES}")
+                db.execute(f"PRAGMA wal_autocheckpoint = {2 * _LOG_PAGES}")
                 yield db
         except sqlite3.DatabaseError as error:
             raise self._explained(error) from error
@@ -65,30 +69,65 @@ class Database:
     def writing(self) -> Iterator[Connection]:
         """A transaction that writes. Other writers wait for it, so heavy work belongs outside."""
         with self.connected() as db:
-            db.execute("BEGIN IMMEDIATE")
+            with self._lock(_TURN, _BUSY_SECONDS):
+                db.execute("BEGIN IMMEDIATE")
             yield db
             db.execute("COMMIT")
 
     @contextmanager
+    def for_batches(self) -> Iterator[Connection]:
+        """A connection for a long job, which writes in many short transactions: see `batch`.
+
+        They reach the disk together. A power cut may lose the last ones, but none in part.
+        """
+        with self.connected() as db:
+            db.execute("PRAGMA synchronous = NORMAL")
+            db.execute(f"PRAGMA wal_autocheckpoint = {_LOG_PAGES}")
+            yield db
+            db.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+    @contextmanager
+    def batch(self, db: Connection) -> Iterator[None]:
+        """One transaction of a long job. It lets any other that is waiting go first."""
+        self.give_way()
+        db.execute("BEGIN IMMEDIATE")
+        yield
+        db.execute("COMMIT")
+
+    def give_way(self) -> None:
+        """Wait until any transaction of `writing` that is waiting has begun."""
+        # SQLite keeps no queue: one that waits only tries again, and would seldom hit a gap.
+        with self._lock(_TURN, _BUSY_SECONDS):
+            pass
+
+    @contextmanager
     def alone(self, job: str, workers: Workers = SERIAL, *, wait: bool = True) -> Iterator[bool]:
         """Take the lock named `job`, and yield whether it is held. It ends with its process."""
-        from filelock import FileLock, Timeout
-
-        lock = FileLock(self.folder / f".{job}.lock")
-        while not lock.is_locked:
-            try:
-                lock.acquire(_LOCK_POLL_SECONDS if wait else 0)
-            except Timeout:
+        with ExitStack() as held:
+            while not held.enter_context(self._lock(job, _LOCK_POLL_SECONDS if wait else 0)):
+                held.close()
                 if not wait:
-                    break
+                    yield False
+                    return
                 workers.report_progress(Message("workspace.waiting"), 0)
-            except OSError as error:
-                problem = Message("workspace.cannot_lock", folder=self.folder, cause=error.strerror)
-                raise OutputError(problem) from error
-        try:
-            yield lock.is_locked
-        finally:
-            lock.release()
+            if job == UPDATE:
+                # The last connection to close copies and deletes the log, which others wait for.
+                self._format(held.enter_context(self.connected()))
+            yield True
+
+    @contextmanager
+    def _lock(self, name: str, seconds: float) -> Iterator[bool]:
+        """Try for so long to lock an empty SQLite file, and yield whether that worked."""
+        with ExitStack() as held:
+            try:
+                path = self.folder / f".{name}.lock"
+                lock = held.enter_context(closing(_connect(path, seconds, create=True)))
+                lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+            except sqlite3.DatabaseError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    problem = Message("workspace.cannot_lock", folder=self.folder, cause=str(error))
+                    raise OutputError(problem) from error
+            yield lock.in_transaction
 
     def _format(self, db: Connection) -> int:
         version, owner, tables = db.execute(
@@ -127,6 +166,13 @@ class Database:
         return SvodkaError(Message("common.at", place=self.path, problem=str(error)))
 
 
+def _connect(path: Path, wait_seconds: float, create: bool) -> Connection:
+    address = f"{path.as_uri()}?mode={'rwc' if create else 'rw'}"
+    # A file on a network share has a host in its address, which SQLite wants in the path.
+    address = address if address.startswith("file:///") else f"file:////{address[7:]}"
+    return sqlite3.connect(address, wait_seconds, isolation_level=None, uri=True)
+
+
 @cache
 def _migrations() -> list[Path]:
     return sorted((Path(__file__).parent / "migrations").glob("*.sql"))
@@ -146,6 +192,35 @@ def single(db: Connection, statement: str, *values: Any) -> Any:
     """The first value of the first row; None if there is no row."""
     row = db.execute(statement, values).fetchone()
     return row and row[0]
+
+
+def lookup(db: Connection, value: str, table: str, numbers: Iterable[int]) -> dict[int, Any]:
+    """A value for each row of a table that has one of these numbers. They come as one text."""
+    found = single(
+        db,
+        f"SELECT json_group_array(json_array(number, {value})) FROM {table}"
+        f" WHERE number IN {LISTED}",
+        dumps(list(numbers)),
+    )
+    return dict(orjson.loads(found))
+
+
+def with_rows(db: Connection, statement: str, rows: Sequence[Sequence[Any]]) -> None:
+    """Run a statement that has `VALUES {}` with these rows in that place.
+
+    `executemany` takes the interpreter lock again for each row, and so crawls beside a busy thread.
+    """
+    width = len(rows[0]) if rows else 1
+    places, size = f"({','.join('?' * width)})", _MOST_VALUES // width
+    for begin in range(0, len(rows), size):
+        part = rows[begin : begin + size]
+        db.execute(statement.format(",".join([places] * len(part))), [*chain.from_iterable(part)])
+
+
+def unused_numbers(db: Connection, table: str, count: int) -> range:
+    """The numbers that the next rows of a table get."""
+    last = single(db, "SELECT seq FROM sqlite_sequence WHERE name = ?", table) or 0
+    return range(last + 1, last + 1 + count)
 
 
 def load_state(db: Connection, name: str, default: Any = None) -> Any:

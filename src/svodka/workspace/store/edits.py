@@ -11,7 +11,7 @@ from svodka.errors import UsageError
 from svodka.messages import Message
 from svodka.stages.rubrics.rubric import name_key
 from svodka.workspace.errors import NotFound
-from svodka.workspace.store.articles import absorb, follow, new_story
+from svodka.workspace.store.articles import absorb, follow, new_stories
 from svodka.workspace.store.database import LISTED, Connection, column, dumps, single
 from svodka.workspace.store.newcomers import divide_newcomers
 from svodka.workspace.store.storylines import (
@@ -156,7 +156,7 @@ def split(db: Connection, now: float, story: int, articles: list[str]) -> Edit:
     leaving = leaving if len(leaving) < len(members) else list(dict.fromkeys(articles))
     if not 0 < len(leaving) < len(members):
         raise UsageError(Message("workspace.split_all_or_none", story=story))
-    new = new_story(db)
+    (new,) = new_stories(db, 1)
     _reassign(db, leaving, new)
     return record(db, now, "split", new, {"articles": {str(story): leaving}})
 

@@ -1,68 +1,87 @@
-"""Storing the articles that arrive, and recognising new versions of those that are stored.
+"""Storing the articles that arrive, as new ones or as versions of those that are stored.
 
-A link, an id or a mark only names the stored articles that an arrival may be a version of; the
-content decides. No text is overwritten without being kept as a version.
+No text is overwritten without being kept as a version.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import count, islice
 from math import inf
+from typing import Any, NamedTuple
 
 from svodka.codec import encode
-from svodka.collect import Found, link_key
-from svodka.collect.identity import (
-    GUID_MARK,
-    completed,
-    numbered_marks,
-    same_article_score,
-    same_wording,
-    short_hash,
-)
+from svodka.collect import Found
+from svodka.collect.identity import completed, same_wording
 from svodka.messages import Message
 from svodka.model import Article
-from svodka.readers.entries import Entry, names_a_page
-from svodka.readers.ids import content_id
 from svodka.stages.reprints.corrections import says_otherwise
 from svodka.stages.reprints.differences import is_marked
-from svodka.text import analyse
+from svodka.text import analyse, chronological
+from svodka.text.roots import EARLIEST_SECONDS
 from svodka.workers import Workers
+from svodka.workspace.store import batches
 from svodka.workspace.store.articles import (
     ARCHIVE,
     Stored,
+    forget_settled_doubts,
     keep_version,
     other_versions,
     select,
+    text_columns,
     with_corrections,
     write_text,
 )
 from svodka.workspace.store.database import (
-    LISTED,
     Connection,
     Database,
-    column,
     discard_draft,
     dumps,
     load_state,
     save_state,
     single,
+    unused_numbers,
+    with_rows,
+)
+from svodka.workspace.store.recognition import (
+    are_strangers,
+    find_stored,
+    free_key,
+    identified,
+    wanted_id,
+    was_pruned,
 )
 
 DAY = 86_400
 
-# Few enough that an edit never waits long for the transaction.
-_BATCH = 2_000
 _YEAR = 365 * DAY
-# Earlier dates are placeholders.
-_EARLIEST = 5 * _YEAR
-# A link such as /news/today has had many articles, of which only the latest are still edited.
-_MOST_COMPARED = 20
+# The arrivals that one transaction compares with stored articles; each may need analysing.
+_COMPARED_AT_ONCE = 10
+_MARKING = "INSERT OR IGNORE INTO marks VALUES {}"
+
+
+class Terms(NamedTuple):
+    """How the articles of one source, or of one input, are stored."""
+
+    # A new one is due if it is undated or no older than this; with None, none is.
+    since: float | None
+    # One from before this raises no alert.
+    backlog_until: float
+    collected: bool
+
+
+class _Arrival(NamedTuple):
+    """A find with what is worked out before a transaction begins."""
+
+    found: Found
+    date: float | None
+    due: bool
+    texts: tuple[Any, ...]
 
 
 @dataclass
 class Intake:
-    """Stores what one command has found, and counts it."""
+    """Stores what one command has found, and counts it. The command holds the lock on updates."""
 
     database: Database
     now: float
@@ -73,49 +92,27 @@ class Intake:
     def date_of(self, article: Article) -> float | None:
         """The article's timestamp, unless it is missing, a placeholder or in the future."""
         moment = article.timestamp or 0
-        return moment if _EARLIEST < moment < self.now + DAY else None
+        return moment if EARLIEST_SECONDS < moment < self.now + DAY else None
 
     def store_given(self, articles: Sequence[Article], archive: bool, workers: Workers) -> None:
         """Store the articles that the user gave. They are due whatever their age."""
         if not articles:
             return
-        with self.database.reading() as db:
+        # Articles of one time are read together, so they should lie together in the file.
+        finds = identified([articles[at] for at in chronological(articles)])
+        with self.database.for_batches() as db:
             is_first = not single(db, "SELECT 1 FROM articles WHERE NOT collected")
-        since, backlog_until = None if archive else 0, inf if is_first else 0
-        for batch in _identified(articles, workers):
-            with self.database.writing() as db:
-                self.store(db, batch, since, backlog_until, collected=False)
+            terms = Terms(None if archive else 0, inf if is_first else 0, collected=False)
+            done = 0
+            for batch in batches.one_ahead(self._arrivals(finds, terms), workers):
+                self._store_batch(db, batch, terms)
+                done += len(batch)
+                workers.report_progress(Message("workspace.storing"), done, len(articles))
 
-    def store(
-        self,
-        db: Connection,
-        finds: Sequence[Found],
-        since: float | None,
-        backlog_until: float,
-        *,
-        collected: bool,
-    ) -> None:
-        """Store finds. A new one is due if undated or no older than `since`; with None, none is.
-
-        One from before `backlog_until` is marked so that it raises no alert.
-        """
-        newest = before = load_state(db, "newest", 0)
-        last = single(db, "SELECT max(number) FROM articles") or 0
-        for found in finds:
-            date = self.date_of(found.article)
-            newest = max(newest, date or 0)
-            due = since is not None and (date or since) >= since
-            if stored := _find_stored(db, found):
-                number = self._take_version(db, stored, found, due, collected)
-            else:
-                number = self._insert(db, found, due and not _was_pruned(db, found), collected)
-            marks = [(mark, number) for mark in found.marks]
-            db.executemany("INSERT OR IGNORE INTO marks VALUES (?, ?)", marks)
-        db.execute(
-            "UPDATE articles SET backlog = 1 WHERE number > ? AND +time < ?", (last, backlog_until)
-        )
-        save_state(db, "newest", newest)
-        self._leapt |= 0 < before < newest - 30 * DAY
+    def store(self, db: Connection, finds: Iterable[Found], terms: Terms) -> None:
+        """Store finds, through a connection of `for_batches` that is in no transaction."""
+        for batch in self._arrivals(iter(finds), terms):
+            self._store_batch(db, batch, terms)
 
     def archive_outdated(self) -> int:
         """Archive the collected articles that are a year older than the newest, and count them.
@@ -131,30 +128,83 @@ class Intake:
                 (ARCHIVE, load_state(db, "newest", 0), _YEAR),
             ).rowcount
             if count:
+                forget_settled_doubts(db)
                 discard_draft(db)
         return count
 
-    def _insert(
-        self, db: Connection, found: Found, due: bool, collected: bool, corrects: int | None = None
+    def _arrivals(self, finds: Iterator[Found], terms: Terms) -> Iterator[list[_Arrival]]:
+        while batch := [self._arrival(found, terms) for found in islice(finds, batches.BATCH)]:
+            yield batch
+
+    def _arrival(self, found: Found, terms: Terms) -> _Arrival:
+        date, since = self.date_of(found.article), terms.since
+        due = since is not None and (date or since) >= since
+        return _Arrival(found, date, due, text_columns(found.article))
+
+    def _store_batch(self, db: Connection, batch: list[_Arrival], terms: Terms) -> None:
+        """Store together all that are like nothing stored, and then the others one by one."""
+        is_stranger = are_strangers(db, [arrival.found for arrival in batch])
+        new = [arrival for arrival, is_new in zip(batch, is_stranger, strict=True) if is_new]
+        others = [arrival for arrival, is_new in zip(batch, is_stranger, strict=True) if not is_new]
+        with self.database.batch(db):
+            self._insert(db, new, [wanted_id(arrival.found.article) for arrival in new], terms)
+            before = load_state(db, "newest", 0)
+            if (newest := max(arrival.date or 0 for arrival in batch)) > before:
+                save_state(db, "newest", newest)
+                self._leapt |= 0 < before < newest - 30 * DAY
+        for few in batches.in_batches(others, _COMPARED_AT_ONCE):
+            with self.database.batch(db):
+                for arrival in few:
+                    self._compare_and_store(db, arrival, terms)
+
+    def _compare_and_store(self, db: Connection, arrival: _Arrival, terms: Terms) -> None:
+        found = arrival.found
+        if stored := find_stored(db, found):
+            number = self._take_version(db, stored, found, arrival.due, terms)
+            with_rows(db, _MARKING, [(mark, number) for mark in found.marks])
+        else:
+            due = arrival.due and not was_pruned(db, found)
+            self._insert_one(db, arrival._replace(due=due), terms)
+
+    def _insert_one(
+        self, db: Connection, arrival: _Arrival, terms: Terms, corrects: int | None = None
     ) -> int:
-        # SQLite's JSON functions, through which lists of ids go, end a string at a NUL.
-        stem = found.article.id.replace("\0", "\ufffd") or content_id(found.article)
+        """Store a new article whose id or key another may have, and return its number."""
+        stem = wanted_id(arrival.found.article)
         ids = (stem if n == 1 else f"{stem}#{n}" for n in count(1))
         id_ = next(i for i in ids if not single(db, "SELECT 1 FROM articles WHERE id = ?", i))
-        time = self.date_of(found.article) or self.now
-        _free_key(db, found.key)
-        inserted = db.execute(
-            "INSERT INTO articles (id, key, arrived, collected, time, edition, corrects)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (id_, found.key, self.now, collected, time, None if due else ARCHIVE, corrects),
+        free_key(db, arrival.found.key)
+        return self._insert(db, [arrival], [id_], terms, corrects)[0]
+
+    def _insert(
+        self,
+        db: Connection,
+        arrivals: list[_Arrival],
+        ids: list[str],
+        terms: Terms,
+        corrects: int | None = None,
+    ) -> range:
+        numbers = unused_numbers(db, "articles", len(arrivals))
+        rows, texts, marks = [], [], []
+        for number, id_, (found, date, due, columns) in zip(numbers, ids, arrivals, strict=True):
+            time = date or self.now
+            state = None if due else ARCHIVE, int(time < terms.backlog_until)
+            rows.append((number, id_, found.key, time, *state, self.now, terms.collected, corrects))
+            texts.append((number, *columns))
+            marks += [(mark, number) for mark in found.marks]
+        with_rows(
+            db,
+            "INSERT INTO articles (number, id, key, time, edition, backlog, arrived, collected,"
+            " corrects) VALUES {}",
+            rows,
         )
-        number = int(inserted.lastrowid or 0)
-        write_text(db, number, found.article)
-        self.counts.update(new=1, archived=int(not due))
-        return number
+        with_rows(db, "INSERT INTO texts VALUES {}", texts)
+        with_rows(db, _MARKING, marks)
+        self.counts.update(new=len(rows), archived=sum(not arrival.due for arrival in arrivals))
+        return numbers
 
     def _take_version(
-        self, db: Connection, closest: Stored, found: Found, due: bool, collected: bool
+        self, db: Connection, closest: Stored, found: Found, due: bool, terms: Terms
     ) -> int:
         """Store a version of an article, and return the number of the row that has it."""
         rows = with_corrections(db, closest)
@@ -174,8 +224,9 @@ class Intake:
             # It gets the earlier id with a suffix, and so sorts after it even at the same time.
             published = arrival.published if order else revised.published
             later = replace(revised, title=arrival.title, text=arrival.text, published=published)
+            correction = self._arrival(replace(found, article=later), terms)
             due = due or latest.edition != ARCHIVE
-            return self._insert(db, replace(found, article=later), due, collected, latest.number)
+            return self._insert_one(db, correction._replace(due=due), terms, latest.number)
         self._revise(db, latest, revised, found.key)
         if is_changed and not same_wording(arrival, revised):
             _keep_once(db, latest.number, arrival)
@@ -199,78 +250,12 @@ class Intake:
             return
         keep_version(db, row.number, row.article)
         write_text(db, row.number, revised)
-        _free_key(db, key)
+        free_key(db, key)
         db.execute(
             "UPDATE articles SET key = ?, grouped = 0, time = coalesce(?, time) WHERE number = ?",
             (key, self.date_of(revised), row.number),
         )
         self.counts["revised"] += 1
-
-
-def is_stored(db: Connection, key: str) -> bool:
-    """Whether an article is stored under the key, or was before it was pruned."""
-    return bool(
-        single(db, "SELECT 1 FROM articles WHERE key = ?", key)
-        or single(db, "SELECT 1 FROM pruned WHERE hash = ?", _hash(key))
-    )
-
-
-def mark_pruned(db: Connection, row: Stored) -> None:
-    """Record an article that is about to be deleted, so that it does not come back as news."""
-    key, versions = _first_key(row), (row.article, *other_versions(db, row.number))
-    hashes = [_hash(key), *(_hash(key, version.title, version.text) for version in versions)]
-    db.executemany("REPLACE INTO pruned VALUES (?, 1)", zip(hashes, strict=True))
-
-
-def _was_pruned(db: Connection, found: Found) -> bool:
-    has_texts = single(db, "SELECT has_texts FROM pruned WHERE hash = ?", _hash(found.key))
-    if not has_texts:
-        return has_texts is not None
-    text = _hash(found.key, found.article.title, found.article.text)
-    return bool(single(db, "SELECT 1 FROM pruned WHERE hash = ?", text))
-
-
-def _hash(*parts: str) -> int:
-    return int(short_hash(*parts), 16)
-
-
-def _free_key(db: Connection, key: str) -> None:
-    db.execute("UPDATE articles SET key = key || char(10) || number WHERE key = ?", (key,))
-
-
-def _first_key(row: Stored) -> str:
-    """The key that an article had before `_free_key`."""
-    return row.key.removesuffix(f"\n{row.number}")
-
-
-def _find_stored(db: Connection, found: Found) -> Stored | None:
-    """The stored article that an arrival is a version of, if there is one."""
-    arrival = found.article
-    rows = select(
-        db,
-        "number IN (SELECT number FROM articles WHERE key BETWEEN ?1 AND ?1 || char(11)"
-        " UNION SELECT number FROM articles WHERE id = ?2"
-        "  AND (SELECT source IS ?3 AND url IS ?4 FROM texts WHERE article = number)"
-        f" UNION SELECT article FROM marks WHERE mark IN {LISTED}) ORDER BY number DESC",
-        *(found.key, arrival.id, arrival.source, arrival.url, dumps(list(found.marks))),
-    )
-    candidates = [row for row in rows if found.earlier_key([_first_key(row)])]
-    for row in candidates:
-        if same_wording(arrival, row.article) and arrival.published == row.article.published:
-            return row
-    if not candidates:
-        return None
-    guids = dumps([mark for mark in found.marks if mark & GUID_MARK])
-    same_guid = column(db, f"SELECT article FROM marks WHERE mark IN {LISTED}", guids)
-    best, best_score = None, 0.0
-    for row in candidates[:_MOST_COMPARED]:
-        # The ids of collected articles come from their links, and so prove nothing.
-        same_id = row.number in same_guid or row.article.id == arrival.id != short_hash(found.key)
-        for version in (row.article, *other_versions(db, row.number)[-_MOST_COMPARED:]):
-            score = same_article_score(version, arrival, partial=found.partial, same_id=same_id)
-            if score > best_score:
-                best, best_score = row, score
-    return best
 
 
 def _is_replaced(db: Connection, arrival: Article, rows: list[Stored]) -> bool:
@@ -291,33 +276,3 @@ def _keep_once(db: Connection, number: int, version: Article) -> None:
     kept = (next(select(db, "number = ?", number)).article, *other_versions(db, number))
     if not any(same_wording(version, other) for other in kept):
         keep_version(db, number, version)
-
-
-def _identified(articles: Sequence[Article], workers: Workers) -> Iterator[list[Found]]:
-    """The articles with their keys and marks, in batches. No row is a version of another."""
-    links = [link_key(article.url or "") for article in articles]
-    sharing = Counter(links)
-    keys = [
-        # A home page, or a link that several rows give, does not name an article.
-        link
-        if sharing[link] == 1 and names_a_page(link)
-        else f"#{short_hash(article.id, content_id(article))}"
-        for link, article in zip(links, articles, strict=True)
-    ]
-    beside = frozenset(map(short_hash, keys))
-    for begin in range(0, len(articles), _BATCH):
-        batch = slice(begin, begin + _BATCH)
-        yield [
-            Found(article, key, _marks(article, key), beside=beside)
-            for article, key in zip(articles[batch], keys[batch], strict=True)
-        ]
-        workers.report_progress(
-            Message("workspace.storing"), min(batch.stop, len(articles)), len(articles)
-        )
-
-
-def _marks(article: Article, key: str) -> frozenset[int]:
-    """The marks of a user's row. Its id counts as a feed's GUID does."""
-    named = article.id != content_id(article)
-    guid = article.id if named else None
-    return numbered_marks(Entry(article, guid, own_link=key[0] != "#", own_text=not named))

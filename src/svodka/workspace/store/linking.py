@@ -5,12 +5,12 @@ edition has shown or the analyst has edited stay in their storylines; the others
 """
 
 import hashlib
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from svodka.arrays import Ints
+from svodka.arrays import Bools, Ints, first_equal
 from svodka.compose.lasting_ids import keep_ids, link_again
 from svodka.messages import Message
 from svodka.model import Article
@@ -27,6 +27,7 @@ from svodka.stages.storylines import (
 from svodka.text import Corpus, analyse
 from svodka.workers import Workers
 from svodka.workspace.store.articles import in_time_order, select
+from svodka.workspace.store.batches import in_batches, whole_groups
 from svodka.workspace.store.database import (
     LISTED,
     Connection,
@@ -34,18 +35,21 @@ from svodka.workspace.store.database import (
     column,
     dumps,
     load_state,
+    lookup,
     note_change,
     save_state,
     single,
+    with_rows,
 )
 from svodka.workspace.store.edits import edited_stories
-from svodka.workspace.store.storylines import assign, new_storyline, storylines_of
+from svodka.workspace.store.storylines import assign, new_storylines, storylines_of
 
 # Changed stories that one step takes, and the articles whose stories it looks at beside them.
-_STEP = 20_000
+_STEP = 40_000
 _MOST_NEAR = 60_000
 # A story further than this from any change stays as it is: it would lack its own neighbours.
 _REGROUPED_SECONDS = LONGEST_PAUSE_SECONDS / 2
+_SIZE = "(SELECT count(*) FROM articles WHERE story = stories.number)"
 # Stored profiles are dropped when that of this fictional text changes.
 _PROBE = Article(
     title="Губернатор Иван Петров открыл 12 школ в Заречье после ремонта",
@@ -82,20 +86,30 @@ def link_changed(
         found = link_again(profiles, previous, fixed, model, workers)
         explained = [explain_links(found, *analysed) for analysed in texts]
         words = [max(spellings, key=len) for spellings in zip(*explained, strict=True)]
-        with database.writing() as db:
-            _store_profiles(db, fresh)
-            _store(db, found, free, words or [[]] * len(stories))
-            db.execute(f"DELETE FROM unlinked WHERE story IN {LISTED}", [dumps(changed)])
-            note_change(db)
+        with database.for_batches() as db:
+            for batch in in_batches(range(len(fresh))):
+                with database.batch(db):
+                    _store_profiles(db, fresh[batch])
+            for part in whole_groups(found.labels, previous):
+                if not fixed[part].all():
+                    with database.batch(db):
+                        _store(db, found, part, ~fixed[part], words)
+            for linked in in_batches(changed):
+                with database.batch(db):
+                    db.execute(f"DELETE FROM unlinked WHERE story IN {LISTED}", [dumps(linked)])
+                    note_change(db)
 
 
 def _drop_outdated_profiles(database: Database) -> None:
     probe = profile_stories(analyse([_PROBE]), np.zeros(1, np.int64))
     version = hashlib.blake2b(probe.tobytes(), digest_size=8).hexdigest()
-    with database.writing() as db:
+    with database.for_batches() as db:
         if load_state(db, "profile_version") != version:
-            db.execute("DELETE FROM profiles")
-            save_state(db, "profile_version", version)
+            for batch in in_batches(column(db, "SELECT story FROM profiles")):
+                with database.batch(db):
+                    db.execute(f"DELETE FROM profiles WHERE story IN {LISTED}", [dumps(batch)])
+            with database.batch(db):
+                save_state(db, "profile_version", version)
 
 
 def _window(db: Connection, changed: list[int]) -> tuple[set[int], set[int]]:
@@ -161,20 +175,16 @@ def _profiles(
 def _whole(db: Connection, profiles: StoryProfiles) -> StoryProfiles:
     """The profiles that were made from as many articles as their stories have now."""
     stories = profiles["story"].tolist()
-    sizes = dict(
-        db.execute(
-            f"SELECT story, count(*) FROM articles WHERE story IN {LISTED} GROUP BY story",
-            [dumps(stories)],
-        )
-    )
+    sizes = lookup(db, _SIZE, "stories", stories)
     whole: StoryProfiles = profiles[profiles["size"] == [sizes.get(s, 0) for s in stories]]
     return whole
 
 
 def _store_profiles(db: Connection, profiles: StoryProfiles) -> None:
     # The analyst may have merged or split a story meanwhile.
-    rows = [(int(profile["story"]), profile.tobytes()) for profile in _whole(db, profiles)]
-    db.executemany("REPLACE INTO profiles VALUES (?, ?)", rows)
+    whole = _whole(db, profiles)
+    rows = zip(whole["story"].tolist(), whole.view(f"V{PROFILE.itemsize}").tolist(), strict=True)
+    with_rows(db, "REPLACE INTO profiles VALUES {}", list(rows))
 
 
 def _previous(db: Connection, stories: Sequence[int]) -> Ints:
@@ -183,33 +193,32 @@ def _previous(db: Connection, stories: Sequence[int]) -> Ints:
 
 
 def _store(
-    db: Connection, found: Storylines, free: Collection[int], words: Sequence[list[str]]
+    db: Connection, found: Storylines, part: Ints, free: Bools, words: Sequence[list[str]]
 ) -> None:
-    """Store the links. The storylines are read afresh, as the analyst may have edited meanwhile."""
-    stories = found.stories.tolist()
-    previous = _previous(db, stories)
-    moving = np.isin(stories, list(set(free) - edited_stories(db)))
-    new = column(
-        db,
-        f"SELECT number FROM stories WHERE number IN {LISTED} AND linked_by IS NULL",
-        dumps(stories),
-    )
+    """Store the links of some whole storylines, in which the `free` stories may move.
+
+    The stored storylines are read afresh, as the analyst may have edited meanwhile.
+    """
+    numbers, labels = found.stories[part], found.labels[part]
+    stories, previous = numbers.tolist(), _previous(db, numbers.tolist())
+    moving = free & ~np.isin(numbers, list(edited_stories(db)))
     # Nobody has seen the id that a new story began with.
-    weights = found.profiles["size"] * ~np.isin(stories, new)
-    ids = keep_ids(found.labels, previous, weights, ~moving)
-    started: dict[int, int] = {}
-    for at in np.flatnonzero(ids == UNKNOWN).tolist():
-        if (label := int(found.labels[at])) not in started:
-            started[label] = new_storyline(db, stories[at])
-        ids[at] = started[label]
+    is_linked = lookup(db, "linked_by IS NOT NULL", "stories", stories)
+    weights = found.profiles["size"][part] * [is_linked[story] for story in stories]
+    ids = keep_ids(labels, previous, weights, ~moving)
+    started = np.flatnonzero(ids == UNKNOWN)
+    firsts, places = np.unique(first_equal(labels[started]), return_inverse=True)
+    ids[started] = np.array(new_storylines(db, numbers[started[firsts]].tolist()), np.int64)[places]
     assign(db, {stories[at]: int(ids[at]) for at in np.flatnonzero(ids != previous).tolist()})
-    partners = found.partners.tolist()
+    columns = (values[moving].tolist() for values in (numbers, found.partners[part], part))
     # A story whose articles were not read keeps its words while its partner is the same.
-    db.executemany(
-        "UPDATE stories SET linked_to = ?2, linked_by = ?3 WHERE number = ?1"
-        " AND (linked_to IS NOT ?2 OR linked_by IS NULL OR ?3 NOT IN ('[]', linked_by))",
+    with_rows(
+        db,
+        "UPDATE stories SET linked_to = column2, linked_by = column3 FROM (VALUES {})"
+        " WHERE number = column1"
+        " AND (linked_to IS NOT column2 OR linked_by IS NULL OR column3 NOT IN ('[]', linked_by))",
         [
-            (stories[at], partners[at] if partners[at] != stories[at] else None, dumps(words[at]))
-            for at in np.flatnonzero(moving).tolist()
+            (story, None if partner == story else partner, dumps(words[at] if words else []))
+            for story, partner, at in zip(*columns, strict=True)
         ],
     )

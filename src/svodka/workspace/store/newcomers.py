@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from math import hypot, log
 
-from svodka.workspace.store.articles import words_of
+from svodka.workspace.store.articles import indexed_words
 from svodka.workspace.store.database import LISTED, Connection, dumps
 
 # The part that took the others in.
@@ -28,7 +28,8 @@ def divide_newcomers(
     divided = {part: list(ids) for part, ids in leaving.items()}
     if len(parts) == len(rows):
         return divided
-    words = words_of(db, [number for number, *_ in rows])
+    indexed = indexed_words(db, [number for number, *_ in rows])
+    words = {number: set(text.split()) for number, text in indexed.items()}
     counts = Counter(word for found in words.values() for word in found)
     weights = {word: log((len(words) + 1) / count) for word, count in counts.items()}
     centres: dict[int, dict[str, float]] = {p: defaultdict(float) for p in (_STAYING, *leaving)}

@@ -1,6 +1,6 @@
 """Stored storylines: their ids, their stories, and what editions have said of them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import orjson
 
@@ -8,8 +8,17 @@ from svodka.compose.grouping import Link
 from svodka.messages import Message
 from svodka.model import Digest, Recap
 from svodka.workspace.errors import NotFound
-from svodka.workspace.store.articles import follow, new_story, story_number
-from svodka.workspace.store.database import LISTED, Connection, column, dumps, single
+from svodka.workspace.store.articles import follow, story_number
+from svodka.workspace.store.database import (
+    LISTED,
+    Connection,
+    column,
+    dumps,
+    lookup,
+    single,
+    unused_numbers,
+    with_rows,
+)
 
 # Stories and storylines are both numbered, so a storyline's id has a letter before its number.
 _PREFIX = "L"
@@ -49,10 +58,7 @@ def storyline_of(db: Connection, story: int) -> int:
 
 
 def storylines_of(db: Connection, stories: Iterable[int]) -> dict[int, int]:
-    listed = dumps(list(stories))
-    return dict(
-        db.execute(f"SELECT number, storyline FROM stories WHERE number IN {LISTED}", [listed])
-    )
+    return lookup(db, "storyline", "stories", stories)
 
 
 def members_of(db: Connection, storyline: int) -> list[int]:
@@ -64,27 +70,31 @@ def members_of(db: Connection, storyline: int) -> list[int]:
     )
 
 
-def new_storyline(db: Connection, story: int) -> int:
-    """A number for a storyline that `story` is about to begin."""
-    number = new_story(db)
-    db.execute("UPDATE stories SET merged_into = ? WHERE number = ?", (story, number))
-    return number
+def new_storylines(db: Connection, stories: Sequence[int]) -> range:
+    """Numbers for the storylines that these stories are about to begin, one each."""
+    numbers = unused_numbers(db, "stories", len(stories))
+    rows = list(zip(numbers, numbers, stories, strict=True))
+    with_rows(db, "INSERT INTO stories (number, storyline, merged_into) VALUES {}", rows)
+    return numbers
 
 
 def assign(db: Connection, storylines: Mapping[int, int]) -> None:
     """Put stories into storylines. The id of one that is left empty leads after its first story."""
     before = storylines_of(db, storylines)
-    db.executemany("UPDATE stories SET storyline = ?2 WHERE number = ?1", storylines.items())
+    moving = "UPDATE stories SET storyline = column2 FROM (VALUES {}) WHERE number = column1"
+    with_rows(db, moving, list(storylines.items()))
     first_to_leave = {before[story]: story for story in sorted(storylines, reverse=True)}
-    for storyline, story in first_to_leave.items():
-        if story != storyline and not members_of(db, storyline):
-            values = story, storyline
-            db.execute("INSERT INTO stories (merged_into, storyline) VALUES (?, ?)", values)
+    with_rows(
+        db,
+        "INSERT INTO stories (storyline, merged_into) SELECT * FROM (VALUES {}) WHERE NOT EXISTS"
+        f" (SELECT 1 FROM stories WHERE storyline = column1 AND {_HAS_ARTICLES})",
+        [(storyline, story) for storyline, story in first_to_leave.items() if story != storyline],
+    )
 
 
 def mark_unlinked(db: Connection, stories: Iterable[int]) -> None:
     """Have these stories, and those near them in time, linked again."""
-    db.executemany("INSERT OR IGNORE INTO unlinked VALUES (?)", ((story,) for story in stories))
+    with_rows(db, "INSERT OR IGNORE INTO unlinked VALUES {}", [(story,) for story in stories])
 
 
 def links_of(db: Connection, stories: Iterable[int]) -> dict[int, Link]:

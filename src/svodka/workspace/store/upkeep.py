@@ -8,14 +8,17 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from svodka.arrays import batches as cut
 from svodka.errors import OutputError
 from svodka.messages import Message
 from svodka.model import Article
 from svodka.render.records import with_carried
 from svodka.workers import Workers
 from svodka.workspace.folder import OBJECTS, RUBRICS, SETTINGS
-from svodka.workspace.store import edits
-from svodka.workspace.store.articles import follow, other_versions, select, unindex
+from svodka.workspace.store import batches, edits
+from svodka.workspace.store.articles import follow, indexed_words, other_versions, select, unindex
 from svodka.workspace.store.database import (
     FILE_NAME,
     LISTED,
@@ -23,14 +26,14 @@ from svodka.workspace.store.database import (
     Database,
     column,
     dumps,
+    lookup,
     single,
+    with_rows,
 )
-from svodka.workspace.store.intake import mark_pruned
+from svodka.workspace.store.recognition import pruned_hashes
 from svodka.workspace.store.storylines import storyline_id, storyline_of
 
-# Each commit rewrites much of the indexes; an edit waits about a second for this many stories.
-_PRUNED_AT_ONCE = 5_000
-_PAGES_AT_ONCE = 2_000
+_PAGES_AT_ONCE = 500
 
 
 def exported(db: Connection, since: float, until: float, versions: bool) -> Iterator[Article]:
@@ -106,49 +109,64 @@ def back_up(database: Database, target: Path, others: list[Path]) -> None:
 
 def prune(database: Database, before: float, editions: bool, workers: Workers) -> int:
     """Delete the stories that had ended by then, unless they are due or edited; count articles."""
-    with database.reading() as db:
-        stories = column(
-            db,
-            "SELECT story FROM articles WHERE time < ?1 EXCEPT SELECT story FROM articles"
-            " WHERE time >= ?1 OR edition IS NULL",
-            before,
+    with database.for_batches() as db:
+        ended = db.execute(
+            "SELECT story, count(*) FROM articles WHERE story IN (SELECT story FROM articles"
+            " WHERE time < ?1 EXCEPT SELECT story FROM articles"
+            " WHERE time >= ?1 OR edition IS NULL) GROUP BY story",
+            [before],
         )
-    count = 0
-    for begin in range(0, len(stories), _PRUNED_AT_ONCE):
-        with database.writing() as db:
-            batch = set(stories[begin : begin + _PRUNED_AT_ONCE]) - edits.edited_stories(db)
-            count += _delete_stories(db, list(batch))
-        done = min(begin + _PRUNED_AT_ONCE, len(stories))
-        workers.report_progress(Message("workspace.pruning"), done, len(stories))
-    with database.writing() as db:
-        db.execute("DELETE FROM marks WHERE article NOT IN (SELECT number FROM articles)")
-        unsent = "SELECT alert FROM deliveries WHERE state != 'sent'"
-        db.execute(f"DELETE FROM alerts WHERE time < ? AND number NOT IN ({unsent})", (before,))
-        db.execute(
-            "DELETE FROM deliveries WHERE alert AND alert NOT IN (SELECT number FROM alerts)"
-        )
-        if editions:
-            db.execute(
-                "UPDATE editions SET digest = NULL WHERE time < ? AND number NOT IN"
-                " (SELECT edition FROM deliveries WHERE state IN ('queued', 'sending'))",
-                (before,),
-            )
-    with database.connected() as db:
+        stories, sizes = np.array(ended.fetchall(), np.int64).reshape(-1, 2).T
+        count = 0
+        for batch in cut(sizes, batches.BATCH // 2):
+            count += _delete_stories(database, db, set(stories[batch].tolist()))
+            workers.report_progress(Message("workspace.pruning"), batch.stop, len(stories))
+        _delete_unused_marks(database, db)
+        with database.batch(db):
+            _delete_messages(db, before, editions)
         for _ in range(0, single(db, "PRAGMA freelist_count"), _PAGES_AT_ONCE):
+            database.give_way()
             db.executescript(f"PRAGMA incremental_vacuum({_PAGES_AT_ONCE})")
     return count
 
 
-def _delete_stories(db: Connection, stories: list[int]) -> int:
-    listed = dumps(stories)
-    numbers = []
-    for row in select(db, f"story IN {LISTED}", listed):
-        mark_pruned(db, row)
-        numbers.append(row.number)
-    unindex(db, numbers)
-    for table in ("articles", "profiles"):
-        db.execute(f"DELETE FROM {table} WHERE story IN {LISTED}", (listed,))
-    return len(numbers)
+def _delete_stories(database: Database, db: Connection, stories: set[int]) -> int:
+    """Delete those of the stories that are not edited, and count their articles."""
+    rows = list(select(db, f"story IN {LISTED}", dumps(list(stories - edits.edited_stories(db)))))
+    hashes = pruned_hashes(db, rows)
+    words = indexed_words(db, list(hashes))
+    with database.batch(db):
+        # The analyst may have edited one meanwhile.
+        edited, now = edits.edited_stories(db), lookup(db, "story", "articles", hashes)
+        gone = {number: story for number, story in now.items() if story not in edited}
+        with_rows(db, "REPLACE INTO pruned VALUES {}", [(h, 1) for n in gone for h in hashes[n]])
+        unindex(db, {number: text for number, text in words.items() if number in gone})
+        db.execute(f"DELETE FROM articles WHERE number IN {LISTED}", [dumps(list(gone))])
+        db.execute(f"DELETE FROM profiles WHERE story IN {LISTED}", [dumps(list(gone.values()))])
+    return len(gone)
+
+
+def _delete_unused_marks(database: Database, db: Connection) -> None:
+    unused = "article NOT IN (SELECT number FROM articles)"
+    # The marks are in ascending order, so each batch is a stretch of the table.
+    for marks in batches.in_batches(
+        column(db, f"SELECT mark FROM marks WHERE {unused} ORDER BY 1")
+    ):
+        with database.batch(db):
+            db.execute(f"DELETE FROM marks WHERE mark IN {LISTED} AND {unused}", [dumps(marks)])
+
+
+def _delete_messages(db: Connection, before: float, editions: bool) -> None:
+    """Delete the alerts, and perhaps the editions, that are from before then and have been sent."""
+    unsent = "SELECT alert FROM deliveries WHERE state != 'sent'"
+    db.execute(f"DELETE FROM alerts WHERE time < ? AND number NOT IN ({unsent})", (before,))
+    db.execute("DELETE FROM deliveries WHERE alert AND alert NOT IN (SELECT number FROM alerts)")
+    if editions:
+        db.execute(
+            "UPDATE editions SET digest = NULL WHERE time < ? AND number NOT IN"
+            " (SELECT edition FROM deliveries WHERE state IN ('queued', 'sending'))",
+            (before,),
+        )
 
 
 def _with(article: Article, **results: object) -> Article:
