@@ -8,6 +8,7 @@ import numpy as np
 
 from svodka.learning.network import Network, fit_network
 from svodka.learning.partition_scores import UNLABELLED
+from svodka.stages.stories.group_pairs import LEAST_PROMISING
 from svodka.stages.stories.story_model import MODEL_FILE, Rarities, StoryModel
 from svodka.stages.stories.training import LabelledWindow, StoryLabels, fit_model
 from svodka.text import analyse
@@ -30,6 +31,7 @@ PAIRS = {"en_semeval": 1.0, "ru_headlines": 0.15}
 _PAIR_DRAWS, _PAIRS_DRAWN = 6, 150
 # Many headlines in few, broad stories: a light sample shows what large stories look like.
 HEADLINES, HEADLINES_USED, HEADLINES_WEIGHT = "en_headlines", 1_500, 0.1
+_SCREEN_EXAMPLES = 300_000
 # Texts for the general rarity of words. No Russian one is in a story set.
 GENERAL_TEXTS = (
     "bulk/en_news",
@@ -84,7 +86,17 @@ class TrainingSet:
                 windows.append(replace(window, truth=replace(window.truth, stories=stories)))
         articles = partial(_fit, hidden=32, members=5, penalty=0.55)
         groups = partial(_fit, hidden=24, members=6, penalty=0.7)
-        return fit_model(windows, self.rarities, articles, groups, jitter=1.2)
+        model = fit_model(windows, self.rarities, articles, groups, jitter=1.2)
+        return replace(model, screen=fit_screen(windows, model.articles))
+
+
+def fit_screen(windows: list[LabelledWindow], articles: Network) -> Network:
+    """A small network that guesses, from the cheap features, which pairs `articles` favours."""
+    features = np.vstack([window.candidates.cheap_features() for window in windows])
+    scores = np.concatenate([articles.probabilities(window.features) for window in windows])
+    sample = np.random.default_rng(0).permutation(len(scores))[:_SCREEN_EXAMPLES]
+    promising = scores[sample] > LEAST_PROMISING
+    return fit_network(features[sample], promising, hidden=24, penalty=0.05, epochs=10)
 
 
 def general_rarities(data: Path) -> Rarities:

@@ -5,7 +5,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -60,13 +60,16 @@ class Workers:
             pool.shutdown(cancel_futures=True)
 
     @contextmanager
-    def beside(self, job: Callable[[], object]) -> Iterator[None]:
-        """Do a job that releases the interpreter lock while the block runs."""
+    def beside(self, job: Callable[[], Result]) -> Iterator[Future[Result]]:
+        """Do a job that mostly releases the interpreter lock while the block runs."""
+        if self.count == 1:
+            done: Future[Result] = Future()
+            done.set_result(job())
+            yield done
+            return
         with ThreadPoolExecutor(1) as pool:
             done = pool.submit(job)
-            if self.count == 1:
-                done.result()
-            yield
+            yield done
             done.result()
 
     def processes(

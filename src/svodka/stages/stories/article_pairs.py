@@ -5,7 +5,8 @@ these, so rebuild the model after changing any feature, here or in `group_pairs`
 at the end: a user's model reads only as many as it was fitted with.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -62,6 +63,14 @@ class ArticlePairs:
         of_words, of_facts = pair_features(self.profiles, self.pairs.take(chosen))
         paired = np.full((len(of_words), 1), self.paired_share, np.float32)
         return np.hstack([of_words, self.context[chosen], of_facts, paired])
+
+    def cheap_features(self) -> Floats:
+        """Those of `features` that need no comparison of the two texts."""
+        return np.column_stack([self.context, *_circumstances(self.profiles, self.pairs)])
+
+    def take(self, chosen: Ints) -> Self:
+        pairs, context = self.pairs.take(chosen), self.context.take(chosen, axis=0)
+        return replace(self, pairs=pairs, cosines=self.cosines[chosen], context=context)
 
 
 def article_pairs(profiles: Profiles, workers: Workers) -> ArticlePairs:
@@ -130,7 +139,7 @@ def pair_features(profiles: Profiles, pairs: Pairs) -> tuple[Floats, Floats]:
     left, right = pairs.left, pairs.right
     words, phrases = profiles.words.overlap(left, right), profiles.phrases.overlap(left, right)
     facts = profiles.facts.overlap(left, right)
-    gap = np.minimum(hours_apart(profiles, pairs), _LONGEST_GAP_HOURS)
+    lesser, greater, *of_gap = _circumstances(profiles, pairs)
     of_words = np.column_stack(
         [
             np.sqrt(words.cosines),
@@ -141,12 +150,10 @@ def pair_features(profiles: Profiles, pairs: Pairs) -> tuple[Floats, Floats]:
             np.log1p(words.products / 10),
             np.sqrt(phrases.cosines),
             np.log1p(phrases.products / 10),
-            *min_max(*(profiles.text_features.take(side, axis=0) for side in (left, right))),
+            lesser,
+            greater,
             profiles.sources.overlap(left, right).cosines,
-            np.isnan(gap),
-            # Centred, so that an unknown gap stands for a usual one.
-            np.nan_to_num(np.sqrt(gap) - 2.5),
-            np.nan_to_num(np.log(gap + 0.1) - 1.5),
+            *of_gap,
         ]
     )
     conflicts = np.minimum(facts.conflicts, 1)
@@ -161,6 +168,16 @@ def pair_features(profiles: Profiles, pairs: Pairs) -> tuple[Floats, Floats]:
         (words.left_covered - words.right_covered)[:, : Channel.PLACES] * longer,
     ]
     return of_words, np.hstack(of_facts)
+
+
+def _circumstances(profiles: Profiles, pairs: Pairs) -> list[np.ndarray]:
+    """Features: the lesser and the greater of the two texts' own, and three of the time between."""
+    own = (profiles.text_features.take(side, axis=0) for side in (pairs.left, pairs.right))
+    gap = np.minimum(hours_apart(profiles, pairs), _LONGEST_GAP_HOURS)
+    unknown = np.isnan(gap)
+    # Centred, so that an unknown gap stands for a usual one.
+    centred = np.sqrt(gap) - 2.5, np.log(gap + 0.1) - 1.5
+    return [*min_max(*own), unknown, *(np.where(unknown, 0, values) for values in centred)]
 
 
 def _on_one_template(words: Overlap) -> Bools:

@@ -18,7 +18,7 @@ from svodka.stages.stories.profiles import Channel, Profiles
 from svodka.workers import Workers
 
 # Groups are compared only if some two of their articles are at least this likely to be one story.
-_LEAST_PROMISING = 0.04
+LEAST_PROMISING = 0.04
 # The size from which a group looks for its nearest groups, their number, and the least cosine.
 _LARGE_GROUP, _GROUP_NEIGHBOURS, _GROUP_FLOOR = 6, 4, 0.2
 # The gist, the whole text by general rarity, and the head.
@@ -107,7 +107,7 @@ def _links(candidates: ArticlePairs, scores: Floats, labels: Ints, workers: Work
     cosine = np.bincount(places, candidates.cosines[apart], len(pairs)) / np.maximum(count, 1)
     best = np.zeros(len(pairs), scores.dtype)
     np.maximum.at(best, places, scores[apart])
-    promising = best > _LEAST_PROMISING
+    promising = best > LEAST_PROMISING
     promising[large] = True
     return _Links(pairs, count, total, best, cosine, promising)
 

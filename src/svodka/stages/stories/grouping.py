@@ -39,6 +39,8 @@ _LOGITS_PER_DOUBLING = 1.5
 _RULED_OUT_LOGITS, _CORRECTION_LOGITS = -5.0, 15.0
 # The least log-odds of two very large groups that nothing distinguishes.
 _INDISTINCT_LOGITS = 3.0
+# The screen's probability below which a pair is not compared, and the log-odds that it then gets.
+_LEAST_HOPE, _HOPELESS_LOGITS = 0.01, -8.0
 _BATCH_ENTRIES = 400_000
 
 
@@ -102,8 +104,8 @@ def group_window(
     model, size = model or shipped_model(), len(corpus)
     # Added to the log-odds where a decision is taken; the networks' inputs stay as in training.
     shift = _GRANULARITY_LOGITS * 2 * (granularity - DEFAULT_GRANULARITY)
-    candidates = article_pairs(Profiles.of(corpus, model.rarities), workers)
-    logits = _log_odds(model.articles, candidates, workers)
+    candidates = article_pairs(Profiles.of(corpus, model.rarities, workers), workers)
+    logits = _screened_log_odds(model, candidates, workers)
     logits[corrected_copies(corpus, candidates)] = _CORRECTION_LOGITS
     scores = sigmoid(logits)
     labels = average_linkage(candidates.pairs, sigmoid(logits + shift), _SURE)
@@ -126,6 +128,16 @@ def group_window(
         unsettled = np.zeros(size, bool)
         unsettled[labels[pairs.left]] = unsettled[labels[pairs.right]] = True
     return _with_confidence(labels, candidates.pairs, scores, Doubts.latest(scored, labels))
+
+
+def _screened_log_odds(model: StoryModel, candidates: ArticlePairs, workers: Workers) -> Floats:
+    """The log-odds of pairs of articles. Those that the screen finds hopeless are not compared."""
+    if model.screen is None:
+        return _log_odds(model.articles, candidates, workers)
+    hopeful = np.flatnonzero(model.screen.probabilities(candidates.cheap_features()) > _LEAST_HOPE)
+    logits = np.full(len(candidates.pairs), _HOPELESS_LOGITS, np.float32)
+    logits[hopeful] = _log_odds(model.articles, candidates.take(hopeful), workers)
+    return logits
 
 
 def _log_odds(network: Network, found: ArticlePairs | GroupPairs, workers: Workers) -> Floats:

@@ -18,6 +18,7 @@ from svodka.stages.stories.timeline import credible_times
 from svodka.stages.stories.words import LONGEST_TEXT, ContentWords, Roles
 from svodka.text import Corpus, Lang
 from svodka.text.wordlists import word_list
+from svodka.workers import SERIAL, Workers
 
 # An item, an article and a place share one integer, so that a plain sort orders them all.
 _ARTICLE_BITS, _PLACE_BITS = 21, LONGEST_TEXT.bit_length()
@@ -141,15 +142,16 @@ class Profiles:
     round_ups: Bools
 
     @classmethod
-    def of(cls, corpus: Corpus, rarities: Rarities) -> Self:
+    def of(cls, corpus: Corpus, rarities: Rarities, workers: Workers = SERIAL) -> Self:
         words, sources = ContentWords.of(corpus), _Sources.of(corpus)
         times = credible_times(corpus.times)
         named = np.flatnonzero(sources.informativeness > 0.5)
-        items = _Occurrences.count(words.articles, words.roots, words.places, sources)
+        with workers.beside(lambda: (_phrase_weights(words, sources), lead_facts(words))) as others:
+            items = _Occurrences.count(words.articles, words.roots, words.places, sources)
+            weights = _word_weights(words, items, rarities)
         return cls(
-            _word_weights(words, items, rarities),
-            _phrase_weights(words, sources),
-            lead_facts(words),
+            weights,
+            *others.result(),
             ChannelMatrix.build(named, sources.numbers[named], [np.ones(len(named))], len(corpus)),
             times / _HOUR,
             _text_features(words, items, times),

@@ -1,4 +1,4 @@
-"""The story model: two networks and the general rarity of words, and its file."""
+"""The story model: its networks and the general rarity of words, and its file."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -67,11 +67,15 @@ class StoryModel:
     # They score whether two articles are one story, and whether two groups of articles are.
     articles: Network
     groups: Network
+    # From a few cheap features, whether `articles` could give a pair any chance at all.
+    # Without it, as in a user's model, every pair is scored in full.
+    screen: Network | None = None
 
     def save(self, path: Path) -> None:
         arrays = nest("rarities", vars(self.rarities))
         arrays |= nest("articles", self.articles.to_arrays())
         arrays |= nest("groups", self.groups.to_arrays())
+        arrays |= nest("screen", self.screen.to_arrays() if self.screen else {})
         save_model(path, _KIND, _VERSION, arrays)
 
     @classmethod
@@ -79,10 +83,12 @@ class StoryModel:
         arrays = load_model(path, _KIND, _VERSION)
         if not arrays.keys() >= _REQUIRED:
             raise InputError(Message("stages.incomplete_model", path=str(path)))
+        screen = unnest("screen", arrays)
         return cls(
             Rarities(arrays["rarities.keys"], arrays["rarities.steps"]),
             Network.from_arrays(unnest("articles", arrays)),
             Network.from_arrays(unnest("groups", arrays)),
+            Network.from_arrays(screen) if screen else None,
         )
 
 
