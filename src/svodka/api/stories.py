@@ -61,8 +61,8 @@ def stories(
     given = analyse_all(read, options)
     found = grouping.group(given.corpus, settings, given.workers).stories
     ids, numbers = given.ids, np.arange(len(given.articles))
-    linked = grouping.link_storylines(given.corpus, found.labels, ids, settings, given.workers)
-    words = shared_words(given.corpus, found.partners)
+    with given.workers.beside(lambda: shared_words(given.corpus, found.partners)) as words:
+        linked = grouping.link_storylines(given.corpus, found.labels, ids, settings, given.workers)
     return given.in_input_order(
-        list(story_rows(found, linked, ids, numbers, given.articles, words))
+        list(story_rows(found, linked, ids, numbers, given.articles, words.result()))
     )

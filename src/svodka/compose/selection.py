@@ -14,6 +14,7 @@ from svodka.compose.outlets import Outlet, identify_outlets
 from svodka.compose.settings import Settings
 from svodka.model import Article, Reason
 from svodka.query import Matcher
+from svodka.query.asides import find_asides
 from svodka.stages.junk import Kinds, find_junk
 from svodka.stages.stories.timeline import credible_times
 from svodka.text import Corpus, Names, analyse, find_names
@@ -36,6 +37,8 @@ class Selection:
     left_out: dict[Reason, int]
     # Articles that a filter has removed, but whose legal notices still apply to the rest.
     removed: list[Article]
+    # What was found while the articles were being grouped; else each is found when first needed.
+    found: tuple[Kinds, Names] | None = None
 
     @cached_property
     def times(self) -> Floats:
@@ -55,11 +58,11 @@ class Selection:
 
     @cached_property
     def junk(self) -> Kinds:
-        return find_junk(self.corpus, self.articles)
+        return self.found[0] if self.found else find_junk(self.corpus, self.articles)
 
     @cached_property
     def names(self) -> Names:
-        return find_names(self.corpus)
+        return self.found[1] if self.found else find_names(self.corpus)
 
     @cached_property
     def notices(self) -> Notices:
@@ -90,19 +93,32 @@ def select_articles(
         kept, corpus = kept[matching], corpus.take(matching)
         chosen = [articles[at] for at in kept.tolist()]
 
+    found = None
     if groups:
-        groups = groups.take(kept)
+        groups = groups.take(kept).with_corrections(corpus)
     else:
-        groups = Groups.find(corpus, [article.id for article in chosen], settings.grouping, workers)
+        ids = [article.id for article in chosen]
+        with workers.beside(lambda: _read_texts(corpus, chosen)) as reading:
+            groups = Groups.find(corpus, ids, settings.grouping, workers).with_corrections(corpus)
+        found = reading.result()
     return Selection(
         chosen,
         [outlets[at] for at in kept.tolist()],
         corpus,
-        groups.with_corrections(corpus),
+        groups,
         matched,
         left_out,
         [articles[at] for at in np.delete(np.arange(len(articles)), kept).tolist()],
+        found,
     )
+
+
+def _read_texts(corpus: Corpus, articles: list[Article]) -> tuple[Kinds, Names]:
+    """The costly findings that a digest needs and that do not depend on its stories."""
+    names = find_names(corpus)
+    # Both are remembered where they are found.
+    _ = names.entities, find_asides(corpus)
+    return find_junk(corpus, articles), names
 
 
 def _in_period(article: Article, settings: Settings) -> bool:
