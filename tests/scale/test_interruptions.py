@@ -176,5 +176,5 @@ def test_a_scheduler_that_does_not_answer(news, shrink, monkeypatch):
 def test_a_work_folder_that_cannot_be_made(news, shrink):
     options = shrink()
     options["work_dir"].touch()
-    with pytest.raises(svodka.OutputError, match="--work-dir"):
+    with pytest.raises(svodka.OutputError, match="work_dir="):
         svodka.reprints(news, **options)
