@@ -28,9 +28,8 @@ class InputRows:
     ids: list[str] | None = None
     # Why rows were skipped. A row that is neither here nor in `kept` was empty.
     reasons: dict[int, str] = field(default_factory=dict)
-    # For a frame, a hash of each row's cells in these columns.
-    keys: list[bytes] | None = None
-    key_columns: list[Any] = field(default_factory=list)
+    # For a frame, the columns by which its rows are recognised, as the library's own series.
+    key_columns: dict[Any, Any] | None = field(default=None, repr=False)
 
 
 @dataclass

@@ -3,7 +3,8 @@
 import atexit
 import gc
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import LazyLoader
 
@@ -19,6 +20,17 @@ def tune_process() -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
     atexit.register(gc.freeze)
     sys.meta_path.insert(0, _Postponer())
+
+
+@contextmanager
+def collector_slowed() -> Iterator[None]:
+    """Run the garbage collector seldom: it would go over all the articles again and again."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(50_000, 100, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 class _Postponer:

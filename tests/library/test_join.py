@@ -51,6 +51,35 @@ def test_each_row_gets_its_own_story_as_an_integer(messy, sharded, monkeypatch, 
     }
 
 
+@pytest.mark.parametrize("sharded", [False, True])
+def test_fragments_are_plain_data_in_both_libraries(messy, sharded, monkeypatch, tmp_path):
+    monkeypatch.setattr(inputs, "is_large", lambda _: sharded)
+    rows = svodka.classify(messy, jobs=1, work_dir=tmp_path)
+    rows.join(messy).to_parquet(tmp_path / "joined.parquet")
+    joined = rows.join(pl.from_pandas(messy))
+    saved = pl.read_parquet(tmp_path / "joined.parquet")
+    assert joined["fragments"].to_list() == saved["fragments"].to_list()
+    quoted = [
+        [part["text"] for part in cell] for cell in joined["fragments"].drop_nulls().to_list()
+    ]
+    assert quoted == [[part.text for part in row.fragments] for row in rows]
+
+
+@pytest.mark.parametrize("library", [pd.DataFrame, pl.DataFrame])
+def test_rows_that_differ_only_late_in_their_texts_are_told_apart(library):
+    texts = ["Слово " * 100 + ending for ending in ("один", "двое", "трое")]
+    rows = svodka.order(library({"title": ["Мост"] * 3, "text": texts}))
+    joined = rows.join(library({"title": ["Мост"] * 3, "text": texts[::-1]}))
+    ids = {row.article.text: row.id for row in rows}
+    assert list(joined["id"]) == [ids[text] for text in texts[::-1]]
+
+
+def test_a_frame_changed_in_place_is_not_taken_for_the_one_read(news):
+    rows = svodka.reprints(news)
+    news.loc[0, "text"] = "Другой текст"
+    assert rows.join(news).skipped.dropna().to_dict() == {0: "not in the input"}
+
+
 def test_a_sorted_filtered_or_longer_frame_is_matched_row_by_row(news):
     frame = news.drop(columns="id")
     rows = pickle.loads(pickle.dumps(svodka.stories(frame[:-1])))

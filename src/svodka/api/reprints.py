@@ -8,8 +8,8 @@ from svodka.compose.copying import trace_copying
 from svodka.compose.repeats import SHORTEST_REPEAT, Repeat, find_repeats
 from svodka.options import READING_HELP, SCALE_HELP, Inputs, Options, with_help
 from svodka.pipeline.analysis import analyse_all, read_and_analyse
-from svodka.pipeline.rows import ReprintRow, reprint_rows
-from svodka.results import Rows
+from svodka.pipeline.rows import ReprintRow, reprint_columns
+from svodka.results import Rows, as_rows
 from svodka.scale.inputs import Folder, LargeRun, Spooled, read_or_spool
 from svodka.stages.reprints import DEFAULT_METHOD, check_method, find_copies
 
@@ -42,8 +42,8 @@ def reprints(
     originals = find_copies(given.corpus, method=method, workers=given.workers)
     articles = given.articles
     found = trace_copying(originals, lambda at: ([articles[n] for n in at], given.corpus.take(at)))
-    rows = reprint_rows(found, given.ids, np.arange(len(articles)), articles)
-    return given.in_input_order(list(rows))
+    columns = reprint_columns(found, given.ids, np.arange(len(articles)))
+    return given.in_input_order(as_rows(ReprintRow, columns, articles))
 
 
 @with_help(READING_HELP)

@@ -12,8 +12,8 @@ from svodka.messages import Message
 from svodka.options import READING_HELP, SCALE_HELP, Inputs, Options, with_help
 from svodka.pipeline.analysis import analyse_all
 from svodka.pipeline.continuation import continue_stories
-from svodka.pipeline.rows import StoryRow, story_rows
-from svodka.results import Rows
+from svodka.pipeline.rows import StoryRow, story_columns
+from svodka.results import Rows, as_rows
 from svodka.scale.inputs import Folder, LargeRun, Spooled, read_or_spool
 from svodka.stages.stories import (
     DEFAULT_GRANULARITY,
@@ -63,6 +63,5 @@ def stories(
     ids, numbers = given.ids, np.arange(len(given.articles))
     with given.workers.beside(lambda: shared_words(given.corpus, found.partners)) as words:
         linked = grouping.link_storylines(given.corpus, found.labels, ids, settings, given.workers)
-    return given.in_input_order(
-        list(story_rows(found, linked, ids, numbers, given.articles, words.result()))
-    )
+    columns = story_columns(found, linked, ids, numbers, words.result())
+    return given.in_input_order(as_rows(StoryRow, columns, given.articles))

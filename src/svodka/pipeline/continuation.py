@@ -18,8 +18,8 @@ from svodka.model import Article
 from svodka.options import Inputs, Options, workers_for
 from svodka.pipeline.previous import previous_rows
 from svodka.pipeline.reading import read
-from svodka.pipeline.rows import StoryRow, story_rows
-from svodka.results import Rows
+from svodka.pipeline.rows import StoryRow, story_columns
+from svodka.results import Rows, as_rows
 from svodka.similarity.neighbours import nearest_neighbours, strongest
 from svodka.similarity.vectors import term_counts, tfidf_vectors
 from svodka.stages.stories import NEW
@@ -139,14 +139,8 @@ def _new_rows(
     confidence = np.where(is_alone & ~is_kept, 1 - found.confidence, found.confidence)
     found = replace(found, labels=labels, partners=partners, confidence=confidence)
     storylines = _link(corpus, labels, old, story_ids, settings, workers)
-    rows = story_rows(
-        found,
-        storylines,
-        [article.id for article in articles],
-        own,
-        articles,
-        shared_words(corpus, partners),
-    )
+    ids, words = [article.id for article in articles], shared_words(corpus, partners)
+    rows = as_rows(StoryRow, story_columns(found, storylines, ids, own, words), articles)
     return [
         replace(
             row,

@@ -8,7 +8,7 @@ from svodka.errors import UsageError
 from svodka.messages import Message
 from svodka.model import Article
 from svodka.options import Inputs, Options
-from svodka.pipeline.reading import collector_slowed, read
+from svodka.pipeline.reading import read
 from svodka.pipeline.rows import StoryRow
 from svodka.readers.columns import find_fields, name_key
 from svodka.readers.tables import TableRow, read_table
@@ -16,6 +16,7 @@ from svodka.readers.values import as_text
 from svodka.results import Rows
 from svodka.results.joining import PREFIX
 from svodka.run_report import Report
+from svodka.startup import collector_slowed
 
 _RESULT_COLUMNS = field_names(StoryRow, ("article",))
 

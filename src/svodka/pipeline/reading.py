@@ -1,8 +1,6 @@
 """Reading the input into articles: the first step of every verb."""
 
-import gc
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Unpack
 
@@ -17,6 +15,7 @@ from svodka.readers.ids import with_unique_ids
 from svodka.readers.stream import Found, stream
 from svodka.results import Rows
 from svodka.run_report import Report
+from svodka.startup import collector_slowed
 
 _MOST_LINES = 50
 
@@ -92,14 +91,3 @@ def _nothing_found(reading: ReadContext) -> str:
     return join_lines(
         [Message("digest.no_articles", inputs=names), *report.details()[:_MOST_LINES]]
     )
-
-
-@contextmanager
-def collector_slowed() -> Iterator[None]:
-    """Run the garbage collector seldom: it would go over all the articles again and again."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(50_000, 100, 100)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)

@@ -1,14 +1,15 @@
 """The rows of `stories` and `reprints`, for inputs in memory and on disk alike."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from math import isnan
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from svodka.arrays import Floats, Ints
 from svodka.model import Article
+from svodka.results.frames import Columns
 
 if TYPE_CHECKING:
     from svodka.compose.copying import Copying
@@ -51,48 +52,43 @@ class StoryRow:
     article: Article = field(repr=False)
 
 
-def reprint_rows(
-    found: "Copying", ids: list[str], numbers: Ints, articles: list[Article]
-) -> Iterator[ReprintRow]:
-    """The rows of `articles`, whose places in `found` and `ids` are `numbers`."""
+def reprint_columns(found: "Copying", ids: list[str], numbers: Ints) -> Columns:
+    """The fields of `ReprintRow` for the articles at these places of `found` and `ids`."""
 
-    def given(values: Floats) -> list[float | None]:
-        return [None if isnan(value) else value for value in values[numbers].round(3).tolist()]
+    def given(values: Floats, kind: type = float) -> list[Any]:
+        return [
+            None if isnan(value) else kind(value) for value in values[numbers].round(3).tolist()
+        ]
 
-    return map(
-        ReprintRow,
-        [article.id for article in articles],
-        [ids[original] for original in found.originals[numbers].tolist()],
-        given(found.overlap),
-        given(found.lag_hours),
-        [None if known is None else bool(known) for known in given(found.direction_known)],
-        articles,
-    )
+    return {
+        "id": _named(ids, numbers),
+        "original": _named(ids, found.originals[numbers]),
+        "overlap": given(found.overlap),
+        "lag_hours": given(found.lag_hours),
+        "direction_known": given(found.direction_known, bool),
+    }
 
 
-def story_rows(
-    found: "Grouping",
-    linked: "Linked",
-    ids: list[str],
-    numbers: Ints,
-    articles: list[Article],
-    words: Iterable[str],
-) -> Iterator[StoryRow]:
-    """The rows of `articles`, whose places in `found` and `ids` are `numbers`."""
+def story_columns(
+    found: "Grouping", linked: "Linked", ids: list[str], numbers: Ints, words: Iterable[str]
+) -> Columns:
+    """The fields of `StoryRow` for the articles at these places of `found` and `ids`."""
     partners = found.partners[numbers]
     links = [linked.links.get(label) for label in found.labels[numbers].tolist()]
-    return map(
-        StoryRow,
-        [article.id for article in articles],
-        [ids[label] for label in found.labels[numbers].tolist()],
-        found.confidence[numbers].round(3).tolist(),
-        [
+    return {
+        "id": _named(ids, numbers),
+        "story": _named(ids, found.labels[numbers]),
+        "confidence": found.confidence[numbers].round(3).tolist(),
+        "partner": [
             ids[at] if at >= 0 else None
             for at in np.where(partners == numbers, -1, partners).tolist()
         ],
-        words,
-        [ids[label] for label in linked.labels[numbers].tolist()],
-        [link.story if link else None for link in links],
-        [", ".join(link.words) if link else "" for link in links],
-        articles,
-    )
+        "why": list(words),
+        "storyline": _named(ids, linked.labels[numbers]),
+        "storyline_partner": [link.story if link else None for link in links],
+        "storyline_why": [", ".join(link.words) if link else "" for link in links],
+    }
+
+
+def _named(ids: list[str], numbers: Ints) -> list[str]:
+    return list(map(ids.__getitem__, numbers.tolist()))

@@ -1,9 +1,8 @@
 """Inputs given in Python: paths, texts, dicts, articles, and pandas, Polars or Arrow tables."""
 
-import hashlib
 import io
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import chain, count, repeat
 from pathlib import Path
@@ -31,8 +30,6 @@ from svodka.readers.values import clean_records
 GIVEN = "input"
 
 _PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
-# A row's key is made of this much of each text, and its length.
-_KEY_CHARACTERS = 200
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -90,52 +87,48 @@ def _is_missing(item: Any) -> bool:
     return not isinstance(item, str | Mapping | list) and clean_records(item) is None
 
 
-def frame_columns(
-    frame: Any, wanted: Collection[Any] | None = None
-) -> tuple[list[Any], list[list[Any]]]:
-    """The names and the cells of a library's table, read by its own methods, with no import.
-
-    With `wanted`, the columns of other names are left empty.
-    """
+def frame_columns(frame: Any) -> tuple[list[Any], list[Any]]:
+    """The names and the series of a library's table, read by its own methods, with no import."""
     if hasattr(frame, "column_names"):
-        return frame.column_names, arrow_columns(frame)
-    if is_pandas := hasattr(frame, "iloc"):
-        if any(level is not None and level not in frame.columns for level in frame.index.names):
-            frame = frame.reset_index(allow_duplicates=True)
-        names, series = clean_records(list(frame.columns)), [s for _, s in frame.items()]
-    else:
+        return frame.column_names, frame.columns
+    if not hasattr(frame, "iloc"):
         frame = frame.lazy().collect()
-        names, series = frame.columns, frame.get_columns()
-    cells: Iterable[list[Any]] = (
-        column.to_list() if wanted is None or name in wanted else []
-        for name, column in zip(names, series, strict=True)
-    )
-    return names, list(map(clean_records, cells) if is_pandas else cells)
+        return frame.columns, frame.get_columns()
+    if any(level is not None and level not in frame.columns for level in frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)
+    return clean_records(list(frame.columns)), [series for _, series in frame.items()]
 
 
-def row_keys(columns: Mapping[Any, list[Any]], names: Sequence[Any]) -> list[bytes]:
-    """A hash of each row's cells in the named columns, by which it is recognised later."""
-    parts = (
-        [f"{len(c)} {c[:_KEY_CHARACTERS]}" if type(c) is str else str(c) for c in columns[name]]
-        for name in names
-    )
-    return [
-        hashlib.blake2b("\0".join(row).encode("utf-16", "surrogatepass"), digest_size=8).digest()
-        for row in zip(*parts, strict=True)
-    ]
+def cells_of(series: Any) -> list[Any]:
+    """The values of a pandas, Polars or Arrow column, with None for the missing ones."""
+    if hasattr(series, "to_pylist"):
+        import pyarrow
+
+        return _times(series) if pyarrow.types.is_timestamp(series.type) else series.to_pylist()
+    if not hasattr(series, "iloc"):
+        return series.to_list()
+    # Integers, and strings that Arrow holds, need no cleaning.
+    dtype = series.dtype
+    if dtype.kind in "iu" or (dtype.type is str and getattr(dtype, "storage", "") == "pyarrow"):
+        return series.to_numpy(object, na_value=None).tolist()
+    return clean_records(series.to_list())
 
 
 def read_frame(frame: Any, name: str, context: ReadContext) -> Iterator[Article]:
-    names, columns = frame_columns(frame)
+    names, series = frame_columns(frame)
+    columns = list(map(cells_of, series))
     if columns and columns[0]:
         # A frame made from a sheet with title rows has its real header among the values.
         position, _ = find_header([names, *_first_rows(columns)], context.columns)
         if given := context.report.input_rows:
             fields = {} if position or context.plain_rows else find_fields(names, context.columns)
             given.size, given.above = len(columns[0]), position
-            used = [names[at] for found in fields.values() for at in found]
-            given.key_columns = used if holds_articles(fields) else list(names)
-            given.keys = row_keys(dict(zip(names, columns, strict=True)), given.key_columns)
+            used = [at for found in fields.values() for at in found]
+            # A pandas column may change in place. Its copy shares the strings.
+            given.key_columns = {
+                names[at]: series[at].copy() if hasattr(frame, "iloc") else series[at]
+                for at in (used if holds_articles(fields) else range(len(names)))
+            }
         if position:
             names = [column[position - 1] for column in columns]
             columns = [column[position:] for column in columns]
@@ -157,12 +150,7 @@ def _first_rows(columns: list[list[Any]]) -> list[tuple[Any, ...]]:
 
 
 def arrow_columns(batch: Any) -> list[list[Any]]:
-    import pyarrow
-
-    def values(column: Any) -> list[Any]:
-        return _times(column) if pyarrow.types.is_timestamp(column.type) else column.to_pylist()
-
-    return [values(column) for column in batch.columns]
+    return list(map(cells_of, batch.columns))
 
 
 def _times(column: Any) -> list[datetime | None]:

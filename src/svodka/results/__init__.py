@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
-from operator import eq
+from operator import attrgetter, eq
 from os import PathLike
 from pathlib import Path
 from typing import Any, Generic, TypeVar, overload
@@ -23,6 +23,7 @@ from svodka.results.frames import (
     polars_frame,
 )
 from svodka.run_report import Report
+from svodka.startup import collector_slowed
 from svodka.workers import Workers
 
 Row = TypeVar("Row")
@@ -38,10 +39,12 @@ class StoredRows(Sequence[Row]):
     """Rows that lie on disk, and are built a few at a time as they are asked for."""
 
     size: int
-    fetch: Callable[[range], Iterable[Row]]
+    fetch: Callable[[Sequence[int]], Iterable[Row]]
     # Entered for each pass over all the rows.
     passing: Callable[[], AbstractContextManager[None]]
     workers: Workers
+    # Gives all the rows' fields, but for the articles, which are then not read.
+    columns: Callable[[], Columns] | None = None
 
     @overload
     def __getitem__(self, index: int) -> Row: ...
@@ -136,16 +139,21 @@ class Rows(Sequence[Row], Generic[Row]):
             frame: The pandas or Polars frame that was read. It may since have been sorted,
                 filtered or given more columns.
         """
-        from svodka.results.joining import join_rows
+        from svodka.results.joining import join_columns
 
-        return join_rows(self.rows, self._row_type(), self.report, frame)
+        row_type = self._row_type()
+        with collector_slowed():
+            columns = result_columns(self.rows, row_type)
+            return join_columns(
+                columns, field_types(row_type) if row_type else {}, self.report, frame
+            )
 
     def _row_type(self) -> Any:
         return type(self.rows[0]) if self.rows else self.row_type
 
     def _columns(self) -> tuple[Columns, Types]:
         row_type = self._row_type()
-        types = field_types(row_type) if row_type else {}
+        types = dict(field_types(row_type)) if row_type else {}
         if types.pop("article", None):
             of_article = field_types(Article)
             for name in field_names(Article, ("id", "text", "extra")):
@@ -168,6 +176,20 @@ class Rows(Sequence[Row], Generic[Row]):
         body = "".join(cells("td", map(record.get, columns)) for record in records)
         footer = f"<p>Rows: {len(self):,}</p>{losses_html(self.report)}"
         return f"<table>{cells('th', iter(columns))}{body}</table>{footer}"
+
+
+def as_rows(row_type: Callable[..., Row], columns: Columns, articles: list[Article]) -> list[Row]:
+    """Rows from their columns, which are in the order of the fields, and their articles."""
+    return list(map(row_type, *columns.values(), articles))
+
+
+def result_columns(rows: Sequence[Any], row_type: Any) -> Columns:
+    """The fields of the rows but for the article and its other columns."""
+    if isinstance(rows, StoredRows) and rows.columns:
+        return rows.columns()
+    rows = list(rows)
+    names = field_names(row_type, ("article", "extra")) if row_type else ("id",)
+    return {name: list(map(attrgetter(name), rows)) for name in names}
 
 
 def losses_html(report: Report) -> str:

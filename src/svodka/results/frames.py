@@ -2,22 +2,28 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import is_dataclass
 from datetime import UTC, datetime
-from io import BytesIO
+from functools import cache
+from itertools import chain
+from operator import attrgetter, itemgetter
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from svodka.codec import plain, to_json
+import numpy as np
+
+from svodka.arrays import owners, starts_of
+from svodka.codec import field_values, plain
 
 Columns = dict[str, list[Any]]
 # The type of each column's values: str, int, float, bool, datetime, list or, if unknown, object.
 Types = Mapping[str, type]
 
-_PANDAS_TYPES: dict[type, Any] = {str: "str", int: "int64", float: "float64", bool: "bool"}
-_PANDAS_NULLABLE: dict[type, Any] = {int: "Int64", float: "float64", bool: "boolean"}
+_PANDAS_NULLABLE: dict[type, str] = {int: "Int64", bool: "boolean"}
 
 
-def field_types(row_type: Any) -> dict[str, type]:
+@cache
+def field_types(row_type: Any) -> Types:
     """The type of the column that each field of a dataclass makes."""
     return {name: _column_type(hint) for name, hint in get_type_hints(row_type).items()}
 
@@ -41,19 +47,27 @@ def as_columns(records: Iterable[Mapping[str, Any]], names: Iterable[str]) -> Co
     return {name: [record.get(name) for record in records] for name in every}
 
 
-def pandas_frame(columns: Columns, types: Types) -> Any:
+def pandas_frame(columns: Columns, types: Types, index: Any = None) -> Any:
     import pandas
 
-    def series(values: list[Any], kind: type) -> Any:
+    def array(values: list[Any], kind: type) -> Any:
         if _holds_times(values, kind):
             # A column has one zone, so the rarer offsets are converted to the commonest.
             zones = Counter(value.tzinfo for value in values if value).most_common(1)
-            times = pandas.Series(_in_utc(values), dtype="datetime64[us, UTC]")
-            return times.dt.tz_convert(zones[0][0] if zones else UTC)
-        dtype = (_PANDAS_NULLABLE if None in values else _PANDAS_TYPES).get(kind)
-        return pandas.Series(values, dtype=object if kind is list else dtype)
+            times = pandas.array(_in_utc(values), dtype="datetime64[us, UTC]")
+            return times.tz_convert(zones[0][0] if zones else UTC)
+        if kind is list:
+            return np.fromiter(values, object, len(values))
+        if kind is str:
+            # Before pandas 3 there is no such dtype, and None would become "None".
+            return pandas.array(values, "str") if has_strings else np.array(values, object)
+        if kind in _PANDAS_NULLABLE and None in values:
+            return pandas.array(values, _PANDAS_NULLABLE[kind])
+        return np.array(values, kind) if kind in (int, float, bool) else pandas.Series(values).array
 
-    return pandas.DataFrame({n: series(v, types.get(n, object)) for n, v in columns.items()})
+    has_strings = not isinstance(pandas.api.types.pandas_dtype("str"), np.dtype)
+    arrays = {name: array(values, types.get(name, object)) for name, values in columns.items()}
+    return pandas.DataFrame(arrays, index, copy=False)
 
 
 def polars_frame(columns: Columns, types: Types) -> Any:
@@ -69,18 +83,42 @@ def polars_frame(columns: Columns, types: Types) -> Any:
             is_named = len(zones) == 1 and zones.isdisjoint({None, "local"})
             return times.dt.convert_time_zone(str(*zones)) if is_named else times
         if kind in known:
-            return polars.Series(name, plain(values) if kind is str else values, known[kind])
+            return polars.Series(name, values, known[kind])
         if not values:
             return polars.Series(name, [], polars.List(polars.Null) if kind is list else None)
         if kind is list:
-            # Polars makes a series of each Python list, which is ten times slower than parsing.
-            document = BytesIO(to_json([{name: value} for value in values]))
-            return polars.read_json(document, infer_schema_length=None).to_series()
+            return _nested_series(values).alias(name)
         # Unlike a series, a frame looks at all the values before it settles on their type.
         cells = [{name: value} for value in plain(values)]
         return polars.DataFrame(cells, infer_schema_length=None, strict=False).to_series()
 
     return polars.DataFrame([series(n, v, types.get(n, object)) for n, v in columns.items()])
+
+
+def _nested_series(values: list[Any]) -> Any:
+    """Lists or records of one shape. Polars is many times slower to take them one by one."""
+    import polars
+
+    first = next((value for value in values if value is not None), None)
+    if is_dataclass(first) or isinstance(first, dict):
+        names, get = (
+            (first, itemgetter) if type(first) is dict else (field_values(first), attrgetter)
+        )
+        fields = {name: _nested_series(list(map(get(name), values))) for name in names}
+        return polars.DataFrame(fields).to_struct()
+    if isinstance(first, datetime):
+        return polars.Series(_in_utc(values), dtype=polars.Datetime("us", "UTC"))
+    if not isinstance(first, list | tuple):
+        return polars.Series(values, strict=False)
+    filled = list(filter(None, values))
+    items = _nested_series(list(chain.from_iterable(filled)))
+    owner = polars.Series(owners(starts_of(list(map(len, filled))))).set_sorted()
+    lists = items.to_frame("item").group_by(owner, maintain_order=True).agg("item")["item"]
+    if len(filled) == len(values):
+        return lists
+    is_filled = np.array(list(map(bool, values)))
+    places = np.where(is_filled, np.cumsum(is_filled) + 1, [v is not None for v in values])
+    return polars.concat([polars.Series("item", [None, []], lists.dtype), lists]).gather(places)
 
 
 def _holds_times(values: list[Any], kind: type) -> bool:

@@ -1,17 +1,18 @@
 """Classifying a large input, shard by shard."""
 
-from collections.abc import Iterator
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
+import orjson
 
 from svodka.arrays import Ints
-from svodka.codec import pack, unpack
 from svodka.messages import Message
 from svodka.model import Article, Language
 from svodka.pipeline.classification import Classified, SignificantFragment, classify_articles
 from svodka.results import Rows
+from svodka.results.frames import Columns
 from svodka.scale.inputs import Spooled
 from svodka.scale.runner import as_notes
 from svodka.scale.shards import Stage
@@ -21,6 +22,7 @@ from svodka.workers import SERIAL
 
 # The main language is detected from a sample of this many articles.
 _LANGUAGE_SAMPLE = 2000
+_NOTED = ("rubrics", "scores", "fragments")
 
 
 def sharded_classify(
@@ -36,15 +38,21 @@ def sharded_classify(
         stage = Stage(label, partial(_file_shard, rubric_set), reads_articles=True)
         notes = run.notes(run.in_pieces(stage, np.arange(len(spool))))
 
-    def rows(numbers: Ints, articles: list[Article]) -> Iterator[Classified]:
-        for article, note in zip(articles, notes.take(numbers), strict=True):
-            names, scores, quoted = unpack(note)
-            fragments = [SignificantFragment(**f | {"words": tuple(f["words"])}) for f in quoted]
-            yield Classified(article.id, names, scores, fragments, article)
+    def columns(numbers: Ints) -> Columns:
+        rows = list(map(orjson.loads, notes.take(numbers)))
+        ids = [spool.ids[number] for number in numbers.tolist()]
+        return {"id": ids} | {name: [row[at] for row in rows] for at, name in enumerate(_NOTED)}
 
-    return given.rows(rows)
+    return given.rows(_row, columns)
+
+
+def _row(
+    id_: str, rubrics: list[str], scores: list[float], quoted: list[Any], article: Article
+) -> Classified:
+    fragments = [SignificantFragment(**f | {"words": tuple(f["words"])}) for f in quoted]
+    return Classified(id_, rubrics, scores, fragments, article)
 
 
 def _file_shard(rubric_set: RubricSet, corpus: Corpus, articles: list[Article]) -> dict[str, Any]:
     rows = classify_articles(corpus, articles, rubric_set, SERIAL)
-    return as_notes([pack((row.rubrics, row.scores, row.fragments)) for row in rows])
+    return as_notes([orjson.dumps(attrgetter(*_NOTED)(row)) for row in rows])

@@ -1,6 +1,6 @@
 """Extracting a large input of pages, with the rows kept on disk."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any, cast
@@ -35,7 +35,7 @@ def sharded_extract(
     ids = identities.settle(lambda at: as_article(row_of(*records.take([at]))), reading)
     kept = [at for at, key in enumerate(ids) if key]
 
-    def fetch(positions: range) -> Iterator[ExtractedPage]:
+    def fetch(positions: Sequence[int]) -> Iterator[ExtractedPage]:
         numbers = [kept[position] for position in positions]
         for at, record in zip(numbers, records.take(numbers), strict=True):
             yield replace(row_of(record), id=ids[at])

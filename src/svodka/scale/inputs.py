@@ -1,6 +1,6 @@
 """Reading an input into memory, or onto disk if it proves too large."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
@@ -12,10 +12,12 @@ from svodka.arrays import Ints
 from svodka.messages import Message
 from svodka.model import Article
 from svodka.options import Inputs, Options
-from svodka.pipeline.reading import collector_slowed, held, reading_for, stream_articles
+from svodka.pipeline.reading import held, reading_for, stream_articles
 from svodka.readers.stream import Found
-from svodka.results import Rows, StoredRows
+from svodka.results import Rows, StoredRows, as_rows
+from svodka.results.frames import Columns
 from svodka.scale.sizes import is_large, weight_of
+from svodka.startup import collector_slowed
 
 if TYPE_CHECKING:
     from svodka.scale.folder import WorkFolder
@@ -94,15 +96,17 @@ class Spooled:
         with self.large_run.runner(self.folder, self.spool.digest, order, settings) as runner:
             yield ShardedRun(self.spool, runner, self.folder.scratch)
 
-    def rows(self, build: Callable[[Ints, list[Article]], Iterable[Row]]) -> Rows[Row]:
-        """Rows in the input's order, which `build` makes from a few numbers and their articles."""
+    def rows(self, row_type: Callable[..., Row], columns: Callable[[Ints], Columns]) -> Rows[Row]:
+        """Rows in the input's order. `columns` gives the fields for some articles' numbers."""
+        order, reading = self.spool.input_order, self.large_run.reading
 
-        def fetch(positions: range) -> Iterable[Row]:
-            numbers = self.spool.input_order[positions]
-            return build(numbers, self.spool.articles(numbers))
+        def fetch(positions: Sequence[int]) -> Iterable[Row]:
+            numbers = order[positions]
+            return as_rows(row_type, columns(numbers), self.spool.articles(numbers))
 
-        reading = self.large_run.reading
-        stored = StoredRows(len(self.spool), fetch, self.folder.unfinished, reading.workers)
+        stored = StoredRows(
+            len(order), fetch, self.folder.unfinished, reading.workers, lambda: columns(order)
+        )
         return Rows(stored, reading.report)
 
 

@@ -9,7 +9,7 @@ from svodka.arrays import Ints, first_equal
 from svodka.compose.copying import trace_copying
 from svodka.messages import Message
 from svodka.model import Article
-from svodka.pipeline.rows import ReprintRow, reprint_rows
+from svodka.pipeline.rows import ReprintRow, reprint_columns
 from svodka.results import Rows
 from svodka.scale.blocks import content_blocks
 from svodka.scale.inputs import Spooled
@@ -40,7 +40,7 @@ def sharded_reprints(given: Spooled, method: str) -> Rows[ReprintRow]:
         return articles, analyse(articles, given.large_run.reading.workers, morphology=False)
 
     found = trace_copying(originals, load)
-    return given.rows(partial(reprint_rows, found, given.spool.ids))
+    return given.rows(ReprintRow, partial(reprint_columns, found, given.spool.ids))
 
 
 def _fold(method: str, corpus: Corpus) -> Arrays:

@@ -8,7 +8,7 @@ from svodka.arrays import Ints
 from svodka.compose.grouping import DEFAULT_METHOD, GroupingSettings, Linked, group, linked
 from svodka.errors import InputError
 from svodka.messages import Message
-from svodka.pipeline.rows import StoryRow, story_rows
+from svodka.pipeline.rows import StoryRow, story_columns
 from svodka.results import Rows
 from svodka.scale.inputs import Spooled
 from svodka.scale.records import Records
@@ -31,14 +31,10 @@ def sharded_stories(given: Spooled, settings: GroupingSettings) -> Rows[StoryRow
         found, words, shards = _find_stories(run, settings)
         storylines = _link(run, shards, found.labels, settings)
     return given.rows(
-        lambda numbers, articles: story_rows(
-            found,
-            storylines,
-            given.spool.ids,
-            numbers,
-            articles,
-            map(bytes.decode, words.take(numbers)),
-        )
+        StoryRow,
+        lambda numbers: story_columns(
+            found, storylines, given.spool.ids, numbers, map(bytes.decode, words.take(numbers))
+        ),
     )
 
 
