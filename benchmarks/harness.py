@@ -16,7 +16,7 @@ SVODKA = [sys.executable, "-m", "svodka"]
 
 def arguments(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("data", type=Path, help="the folder of data sets; see docs/benchmarks.md")
+    parser.add_argument("data", type=Path, help="the data sets; see docs/methods/README.md")
     parser.add_argument("--runs", type=int, default=3, help="timed runs of each command")
     return parser
 

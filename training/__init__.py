@@ -1,1 +1,1 @@
-"""The scripts that rebuild the shipped models; see docs/training.md."""
+"""The scripts that rebuild the shipped models; see docs/contributing.md."""

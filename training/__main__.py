@@ -24,7 +24,7 @@ MODELS = (
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of data sets; see docs/training.md")
+    parser.add_argument("data", type=Path, help="the folder of data sets; see docs/contributing.md")
     parser.add_argument("names", nargs="*", help=f"any of {', '.join(MODELS)}; by default all")
     arguments = parser.parse_args()
     if unknown := sorted(set(arguments.names) - set(MODELS)):
@@ -34,7 +34,7 @@ def main() -> None:
         try:
             importlib.import_module(f"training.{name}").rebuild(arguments.data)
         except (SvodkaError, OSError, ModuleNotFoundError) as error:
-            sys.exit(f"Cannot rebuild {name}: {error}. See docs/training.md for what it needs.")
+            sys.exit(f"Cannot rebuild {name}: {error}. See docs/contributing.md for what it needs.")
 
 
 if __name__ == "__main__":

@@ -4,31 +4,24 @@ import os
 import re
 import shlex
 import shutil
-import tomllib
 from pathlib import Path
 
+import openpyxl
 import pytest
 from click.testing import CliRunner
 from loopback import item, rss
+from mail_server import Mailbox, serving
+from manual import PAGES, ROOT, blocks
 from outlet import articles, headline, paragraphs, teasers
 
 import svodka
 from svodka.cli import app
+from svodka.scale import sizes
 
-ROOT = Path(__file__).parents[2]
-PAGES = [
-    "README.md",
-    "examples/README.md",
-    *sorted(f"docs/{p.name}" for p in ROOT.glob("docs/*.md")),
-]
 # They install, test or measure, or need the server that tests/web/test_manual.py gives them.
-NOT_RUN = ("pip ", "bash ", "python ", "systemctl ", "loginctl ", "api=", "curl ")
-
-
-def blocks(page, *languages):
-    text = (ROOT / page).read_text("utf-8")
-    found = re.findall(r"^```(\w+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
-    return [(language, code) for language, code in found if language in languages]
+NOT_RUN = ("pip ", "bash ", "python ", "systemctl ", "loginctl ", "dask ", "api=", "curl ")
+# The reports that the reader has corrected and saved under another name, by that name.
+SAVED_AS = {"checked.xlsx": "report.xlsx", "проверено.xlsx": "отчёт.xlsx"}
 
 
 @pytest.fixture
@@ -55,10 +48,18 @@ def on_loopback(serve, clone):
 
     def substitute(code):
         code = re.sub(r"(https://\w+\.example|\bt\.me)/", site.url(), code)
+        code = re.sub(r"tcp://\S+", "local", code)
         assert not re.search(r"://(?!127\.0\.0\.1:)", code), "an example names a real address"
         return code
 
     return substitute
+
+
+def correct_a_tone(report, saved_as):
+    book = openpyxl.load_workbook(report)
+    [header] = [cell for cell in book.active[1] if cell.value == "Исправленная тональность"]
+    header.offset(row=1).value = "негатив"
+    book.save(saved_as)
 
 
 def run_command(line):
@@ -69,7 +70,12 @@ def run_command(line):
     if program == "cd":
         os.chdir(*arguments)
         return
+    if program == "cp":
+        shutil.copy(*arguments)
+        return
     assert program == "svodka", line
+    for name in SAVED_AS.keys() & arguments:
+        correct_a_tone(SAVED_AS[name], name)
     if arguments[0] == "serve":
         app.commands["serve"].make_context("serve", arguments[1:])
         return
@@ -81,16 +87,55 @@ def run_command(line):
     assert all(Path(name).stat().st_size for name in re.findall(r" -o (\S+)", line))
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh", "python")])
-def test_the_examples_of_a_page_run_in_turn(page, clone, on_loopback):
+def save_settings(code):
+    """Write a settings file under the name that its first line gives."""
+    path = Path(re.match(r"# (\w+\.toml)\n", code)[1])
+    path.write_text(code, "utf-8")
+    return path
+
+
+def run_page(page, clone, on_loopback):
     names = {}
-    for language, code in blocks(page, "sh", "python"):
+    for language, code in blocks(page, "sh", "python", "toml"):
         os.chdir(clone)
         if language == "python":
             exec(compile(on_loopback(code), page, "exec"), names)
-        else:
+        elif language == "sh":
             for line in on_loopback(code).splitlines():
                 run_command(line)
+        # A workspace's own settings name servers that do not exist.
+        elif not code.startswith("# svodka.toml"):
+            save_settings(code)
+
+
+SENDING = [page for page in PAGES if page.endswith("scheduling.md")]
+LARGE = "docs/large-inputs.md"
+OTHERS = [page for page in PAGES if blocks(page, "sh", "python") and page not in (*SENDING, LARGE)]
+
+
+@pytest.mark.parametrize("page", OTHERS)
+def test_the_examples_of_a_page_run_in_turn(page, clone, on_loopback):
+    run_page(page, clone, on_loopback)
+
+
+@pytest.mark.parametrize("page", SENDING)
+def test_the_examples_of_sending_send_one_message(page, clone, on_loopback):
+    mailbox = Mailbox()
+    with serving(mailbox) as port:
+        Path("svodka.toml").write_text(
+            f'[mail]\nhost = "127.0.0.1"\nport = {port}\nsecurity = "none"\n'
+            'from = "press@firm.test"\nto = ["director@firm.test"]\n'
+        )
+        svodka.init(clone).add("examples/news_ru.jsonl")
+        run_page(page, clone, on_loopback)
+    assert mailbox.recipients == ["director"]
+
+
+def test_the_examples_of_large_inputs_run_in_shards(clone, on_loopback, monkeypatch):
+    monkeypatch.setattr(sizes, "SHARD_WEIGHT", 40_000)
+    run_page(LARGE, clone, lambda code: on_loopback(code).replace("local", "local --jobs 1"))
+    assert Path("work").is_dir()
+    assert Path("shared").is_dir()
 
 
 @pytest.mark.parametrize(
@@ -98,37 +143,16 @@ def test_the_examples_of_a_page_run_in_turn(page, clone, on_loopback):
     [pytest.param(code, id=page) for page in PAGES for _, code in blocks(page, "toml")],
 )
 def test_a_settings_file_is_accepted(code, clone):
-    keys = set(tomllib.loads(code))
-    news = {"title": "Мэр сообщил об утечке газа", "source": "vestnik.example"}
-    name = (
-        "rubrics.toml"
-        if "rubric" in keys
-        else "outlets.toml"
-        if keys == {"outlet"}
-        else "svodka.toml"
-    )
-    if keys == {"object"}:
-        Path("objects.toml").write_text(code, "utf-8")
-        assert svodka.mentions("examples/banks_ru.jsonl", objects="objects.toml")
+    news = {"title": "Мэр сообщил о тарифе на газ в Тишмабанке", "source": "vestnik.example"}
+    path = save_settings(code)
+    if path.stem == "objects":
+        assert svodka.mentions(news, objects=path)
         return
-    Path(name).write_text(code, "utf-8")
-    if name == "svodka.toml":
+    if path.stem == "svodka":
         shutil.copy("examples/letterhead.docx", clone)
         svodka.init(clone)
         svodka.add(news)
         digest = svodka.digest(output="digest.docx")
     else:
-        digest = svodka.digest(news, **{Path(name).stem: name})
+        digest = svodka.digest(news, **{path.stem: path})
     assert len(list(digest.stories)) == 1
-
-
-@pytest.mark.parametrize("page", [*PAGES, "CHANGELOG.md"])
-def test_links_lead_to_files_and_headings(page):
-    for target, anchor in re.findall(
-        r"\]\((?!http)([^)#]*)#?([^)]*)\)", (ROOT / page).read_text("utf-8")
-    ):
-        path = (ROOT / page).parent / target if target else ROOT / page
-        assert path.exists(), target
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]

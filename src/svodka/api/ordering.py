@@ -33,7 +33,7 @@ def order(
     Args:
         inputs: the texts. With your own vectors or matrix they may be left out, and the ids are
             then row numbers.
-        method: "default", or one of the published methods in docs/ordering.md.
+        method: "default", or one of the published methods in docs/methods/digest.md.
         similarity: the name of a measure, or your own n × n matrix.
         vectors: your own row for each text, to be compared by cosine.
         **options: `timezone`, `columns`, `strict`, `jobs` and `progress`, as for `read`.

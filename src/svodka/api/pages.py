@@ -34,7 +34,7 @@ def extract(
 
     Args:
         inputs: HTML files, folders, archives or WARC files, or strings or bytes of markup.
-        method: how the kind is detected: "learned", or another method in docs/pages.md.
+        method: how the kind is detected: "learned", or another in docs/methods/pages.md.
         whole_page: let a published method read menus and advertising too.
         model: a file made by `train("pages", ...)`.
         cluster: a Dask scheduler's address, for a very large input.

@@ -26,7 +26,7 @@ _LABEL_COLUMNS = ("rubric", "рубрика", "label", "story")
 
 @dataclass(frozen=True, slots=True)
 class OrderScores:
-    """The scores of one method's order; docs/ordering.md defines them."""
+    """The scores of one method's order; docs/reference/commands.md defines them."""
 
     method: str
     texts: int

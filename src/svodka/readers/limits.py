@@ -1,4 +1,4 @@
-"""What the readers refuse. Each limit is far above real news; docs/inputs.md states them."""
+"""What the readers refuse. Each limit is far above real news; see docs/reference/limits.md."""
 
 from collections.abc import Iterable
 

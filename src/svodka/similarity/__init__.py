@@ -1,4 +1,4 @@
-"""Fingerprints of texts and measures of their similarity; see docs/similarity.md."""
+"""Fingerprints of texts and measures of their similarity; see docs/reference/library.md."""
 
 import importlib
 from typing import TYPE_CHECKING, Any

@@ -1,4 +1,4 @@
-"""Weighing storylines by consequence and spread; docs/importance.md describes the method."""
+"""Weighing storylines by consequence and spread; see docs/methods/digest.md."""
 
 from svodka.stages.importance.consequence import ImportanceModel, routine_weather
 from svodka.stages.importance.spread import Carriers

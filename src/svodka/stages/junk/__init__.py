@@ -1,4 +1,4 @@
-"""Distinguishing ads and junk from news; docs/importance.md describes the method."""
+"""Distinguishing ads and junk from news; see docs/methods/digest.md."""
 
 from svodka.stages.junk.judging import (
     AD,

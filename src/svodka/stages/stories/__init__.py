@@ -1,4 +1,4 @@
-"""Grouping articles into stories; docs/stories.md describes the method.
+"""Grouping articles into stories; docs/methods/stories.md describes the method.
 
 `timeline` cuts the input into windows. In each, `words` and `profiles` describe the articles,
 `article_pairs` and `group_pairs` find candidates, and `grouping` scores and merges them. `windows`

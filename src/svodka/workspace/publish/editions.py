@@ -1,4 +1,4 @@
-"""Published editions, and the form in which they are stored, which docs/workspace.md describes."""
+"""Published editions, and their stored form, which docs/reference/workspace.md describes."""
 
 import zlib
 from collections import defaultdict
