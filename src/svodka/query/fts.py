@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from svodka.arrays import run_starts
+from svodka.arrays import distinct, numbered, ranges
 from svodka.model import Article
 from svodka.query.matcher import analyse_sources
 from svodka.query.parser import And, Not, Query, Term, terms_of
@@ -37,15 +37,19 @@ def fts_expression(query: Query) -> str | None:
 
 def _distinct_words(corpus: Corpus) -> Iterator[str]:
     vocabulary = corpus.vocabulary
-    lemmas = [vocabulary.lemmas[reading] for reading in vocabulary.readings.tolist()]
-    readings = pairwise(vocabulary.reading_starts.tolist())
-    of_form = [
-        " ".join([_one_token(word) for word in dict.fromkeys([form, *lemmas[begin:end]])])
-        for form, (begin, end) in zip(vocabulary.forms, readings, strict=True)
-    ]
-    uses = np.sort(corpus.token_articles.astype(np.int64) << 32 | corpus.forms)
-    uses = uses[run_starts(uses)[:-1]]
-    words = np.array(of_form, object)[uses & 0xFFFFFFFF].tolist()
+    # A form and a lemma that are spelled alike are one word.
+    firsts, numbers = numbered(np.append(vocabulary.form_hashes, vocabulary.lemma_hashes))
+    spellings = np.array([*vocabulary.forms, *vocabulary.lemmas], object)[firsts].tolist()
+    of_form, of_lemma = np.split(numbers, [len(vocabulary.forms)])
+
+    uses = distinct(corpus.token_articles.astype(np.int64) << 32 | corpus.forms)
+    articles, forms = uses >> 32 << 32, uses & 0xFFFFFFFF
+    begins, ends = vocabulary.reading_starts[forms], vocabulary.reading_starts[forms + 1]
+    lemmas = of_lemma[vocabulary.readings][ranges(begins, ends)]
+    uses = distinct(
+        np.append(articles | of_form[forms], np.repeat(articles, ends - begins) | lemmas)
+    )
+    words = np.array(list(map(_one_token, spellings)), object)[uses & 0xFFFFFFFF].tolist()
     starts = np.searchsorted(uses >> 32, np.arange(len(corpus) + 1)).tolist()
     return (" ".join(words[begin:end]) for begin, end in pairwise(starts))
 

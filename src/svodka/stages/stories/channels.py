@@ -10,8 +10,19 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from svodka.arrays import Floats, Ints, owners, ranges, run_starts, sorting_order, starts_of
+from svodka.arrays import (
+    Floats,
+    Ints,
+    batches,
+    owners,
+    ranges,
+    run_starts,
+    sorting_order,
+    starts_of,
+)
 from svodka.similarity.vectors import shared_entries
+
+_BATCH_ENTRIES = 30_000
 
 
 @dataclass(frozen=True)
@@ -59,22 +70,27 @@ class ChannelMatrix:
     @classmethod
     def build(cls, rows: Ints, columns: Ints, channels: Sequence[Floats], size: int) -> Self:
         """Build it from distinct entries, sorted by row, with a weight in each channel."""
-        starts = np.searchsorted(rows, np.arange(size + 1))
+        every = np.searchsorted(rows, np.arange(size + 1))
         common = np.bincount(columns) > 1
-        kept = np.flatnonzero(common[columns])
-        adder = _adder(starts, np.ones(len(rows), np.float32))
-        masses = np.column_stack([adder @ np.square(c, dtype=np.float32) for c in channels])
+        is_kept = common.take(columns)
+        starts = starts_of(is_kept).take(every).astype(np.int32)
+        weights = np.empty((starts[-1], len(channels)), np.float32)
+        masses, stored = np.empty((2, size, len(channels)), np.float32)
+        # Whole copies of the weights would be the peak of a window's memory.
+        for batch in batches(np.diff(every), _BATCH_ENTRIES):
+            given, kept = (bounds[batch.start : batch.stop + 1] for bounds in (every, starts))
+            entries, part = slice(given[0], given[-1]), weights[kept[0] : kept[-1]]
+            values = np.stack([c[entries] for c in channels], axis=1, dtype=np.float32)
+            masses[batch] = segment_totals(np.square(values), given - given[0])
+            values.compress(is_kept[entries], axis=0, out=part)
+            part *= np.repeat(_inverse_root(masses[batch]), np.diff(kept), axis=0)
+            stored[batch] = segment_totals(np.square(part), kept - kept[0])
 
-        starts = np.searchsorted(kept, starts)
-        weights = np.repeat(_inverse_root(masses), np.diff(starts), axis=0)
-        weights *= np.stack([channel.take(kept) for channel in channels], dtype=np.float32).T
-        columns = (np.cumsum(common, dtype=np.int32) - 1)[columns[kept]]
+        columns = (np.cumsum(common, dtype=np.int32) - 1).take(columns.compress(is_kept))
         shape = (size, max(1, int(common.sum())))
-        presence = csr_array(
-            (np.ones(len(kept), np.float32), columns, starts.astype(np.int32)), shape
-        )
-        unshared = (masses > 0) - segment_totals(np.square(weights), starts)
-        return cls(presence, weights, masses, np.maximum(unshared, 0), np.ones_like(masses))
+        presence = csr_array((np.ones(len(columns), np.float32), columns, starts), shape)
+        unshared = np.maximum((masses > 0) - stored, 0)
+        return cls(presence, weights, masses, unshared, np.ones_like(masses))
 
     def channel(self, number: int) -> csr_array:
         entries = self.presence

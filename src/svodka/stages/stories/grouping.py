@@ -119,6 +119,8 @@ def group_window(
         probabilities = sigmoid(logits + shift)
         pairs = Pairs(found.groups[found.pairs.left], found.groups[found.pairs.right], size)
         scored.append(Doubts(pairs.left, pairs.right, probabilities))
+        # The groups' profiles are large, and the next round makes its own.
+        del found
         likely = probabilities > _LIKELY
         if not likely.any():
             break
