@@ -1,6 +1,7 @@
 """The workspace from the command line, and its verbs as functions. The news is fictional."""
 
 import json
+from functools import partial
 
 import pytest
 
@@ -67,3 +68,14 @@ def test_a_contradictory_call_publishes_nothing(workspace, call):
     with pytest.raises(svodka.UsageError):
         svodka.digest(workspace=workspace.folder, **call)
     assert len(workspace.editions()) == 1
+
+
+def test_a_method_warns_once_of_skipped_rows_and_draws_a_bar(workspace, capsys):
+    rows = [{"title": "В Заречье открыли мост"}, {"url": "https://outlet.example/empty"}]
+    for add in (workspace.add, partial(svodka.add, workspace=workspace.folder)):
+        with pytest.warns(svodka.SvodkaWarning, match="row 2|item 2") as caught:
+            add(rows, progress=True)
+        assert [warning.filename for warning in caught] == [__file__]
+    assert "Storing" in capsys.readouterr().err
+    with pytest.raises(svodka.UsageError, match="progress"):
+        workspace.update(progres=True)

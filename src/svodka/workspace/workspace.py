@@ -15,6 +15,7 @@ from svodka.errors import UsageError
 from svodka.messages import Message
 from svodka.model import Article
 from svodka.options import Inputs, Options, workers_for
+from svodka.pipeline.calls import public
 from svodka.pipeline.digest_options import DigestOptions, Moment, read_moment
 from svodka.pipeline.documents import Document, File
 from svodka.pipeline.reading import read
@@ -62,10 +63,10 @@ Outputs = File | Sequence[File]
 
 
 class Effort(TypedDict, total=False):
-    """The number of cores to use, and a function that is called with the progress."""
+    """The number of cores to use; True for a bar, or a function that gets the progress."""
 
     jobs: int | None
-    progress: Progress | None
+    progress: Progress | bool | None
 
 
 class Workspace:
@@ -111,6 +112,7 @@ class Workspace:
         create_folder(Path(folder).expanduser(), title, resolve_zone(timezone))
         return cls(folder, world=world)
 
+    @public
     def add(
         self,
         inputs: Inputs,
@@ -142,6 +144,7 @@ class Workspace:
         with self._database.alone(UPDATE, workers):
             return self._take_in(addresses if poll else [], given, report, archive, added, workers)
 
+    @public
     def add_sources(
         self, addresses: Sequence[str], *, poll: bool = True, **effort: Unpack[Effort]
     ) -> Update:
@@ -149,7 +152,7 @@ class Workspace:
         listed, added = sources.add_sources(self._database, [Source(a.strip()) for a in addresses])
         if not poll:
             return Update(sources_added=added)
-        workers = Workers(**effort)
+        workers = _workers(effort)
         with self._database.alone(UPDATE, workers):
             return self._take_in(listed, [], Report(), False, added, workers)
 
@@ -172,6 +175,7 @@ class Workspace:
             ).fetchone()
         return Counts(articles, due, len(self.config.sources), editions)
 
+    @public
     def update(self, **effort: Unpack[Effort]) -> Update:
         """Poll every source, put what is new into stories, and send the alerts that are due.
 
@@ -179,7 +183,7 @@ class Workspace:
         """
         from svodka.workspace.publish.alerts import Alerting
 
-        workers, report = Workers(**effort), Report()
+        workers, report = _workers(effort), Report()
         alerting = Alerting(self._context, workers, report)
         with self._database.alone(UPDATE, workers):
             alerting.watch()
@@ -260,22 +264,25 @@ class Workspace:
         files = [path for path in named if isinstance(path, Path)]
         upkeep.back_up(self._database, Path(folder).expanduser().absolute(), files)
 
+    @public
     def prune(self, before: Moment, *, editions: bool = False, **effort: Unpack[Effort]) -> int:
         """Delete the stories that ended before a date, or "90d" ago, and count their articles.
 
         What is due or edited stays. So do the editions of that time, unless `editions` is on.
         """
-        moment, workers = read_moment(before, self.timezone), Workers(**effort)
+        moment, workers = read_moment(before, self.timezone), _workers(effort)
         with self._database.alone(UPDATE, workers):
             self._context.group_new(workers)
             return upkeep.prune(self._database, moment.timestamp(), editions, workers)
 
+    @public
     def refresh(self, **effort: Unpack[Effort]) -> None:
         """Compute the draft now if it is out of date, so that it opens at once later."""
-        workers = Workers(**effort)
+        workers = _workers(effort)
         with self._database.alone(UPDATE, workers):
             self._context.refresh(workers)
 
+    @public
     def draft(
         self,
         section: str | None = None,
@@ -301,7 +308,7 @@ class Workspace:
                 draft = draft_page(db, outline or context.empty_outline(), section, view, page)
                 failed = sources.failed_sources(db, self.config)
                 return replace(draft, failed_sources=failed, stale=stale)
-        context.refresh_if_free(Workers(**effort))
+        context.refresh_if_free(_workers(effort))
         return self.draft(section, view=view, offset=offset, limit=limit, refresh=False)
 
     def revision(self) -> str:
@@ -416,6 +423,7 @@ class Workspace:
         """Take back the edit with this number or else the latest, and return it."""
         return editing.undo(self._context, edit)
 
+    @public
     def digest(
         self,
         output: Outputs = (),
@@ -431,6 +439,7 @@ class Workspace:
         """
         return documents.Job.of(self._context, output, template, options).write_draft(wait)
 
+    @public
     def publish(
         self,
         output: Outputs = (),
@@ -452,12 +461,14 @@ class Workspace:
         with self._database.reading() as db:
             return Rows(list_editions(db, self.timezone))
 
+    @public
     def edition(
         self, number: int | str = "last", output: Outputs = (), *, template: File | None = None
     ) -> Document:
         """Write a published edition to the `output` files exactly as it was, and return it."""
         return documents.Job.of(self._context, output, template, {}).write_edition(number)
 
+    @public
     def send(
         self, edition: int | str | None = None, *, again: bool = False, template: File | None = None
     ) -> Rows[Delivery]:
@@ -520,6 +531,10 @@ class Workspace:
             None if since is None else read_moment(since, self.timezone),
             None if until is None else read_moment(until, self.timezone, end_of_day=True),
         )
+
+
+def _workers(effort: Effort) -> Workers:
+    return workers_for({**effort})
 
 
 def records_of(articles: Iterator[Article], report: Report) -> Iterator[dict[str, Any]]:

@@ -67,7 +67,7 @@ def labels(workspace: TheWorkspace, format: Literal["jsonl", "csv", "xlsx"]) -> 
 def _map(workspace: Workspace, revision: str) -> bytes:
     from svodka.render.map_page import render_map_html
 
-    return render_map_html(workspace.digest(wait=False))
+    return render_map_html(workspace.digest(wait=False), details=False)
 
 
 def _document(
