@@ -14,12 +14,12 @@ from svodka.readers.limits import MIB, too_large
 from svodka.web.language import language_of
 from svodka.web.server import Access, is_foreign_origin
 
-UPLOAD_PATH = "/api/files"
+UPLOAD_PATHS = ("/api/files", "/api/examples/files", "/api/settings/template")
 UPLOAD_BYTES = 256 * MIB
 REQUEST_BYTES = 2 * MIB
 WRONG_PASSWORDS_A_MINUTE = 20
 
-_HEADERS = {
+HEADERS = {
     # Trusted Types make the browser refuse any string that a script would treat as HTML.
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -49,11 +49,11 @@ class Guard:
         async def send_with_headers(message: Event) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                for name, value in _HEADERS.items():
+                for name, value in HEADERS.items():
                     headers.setdefault(name, value)
             await send(message)
 
-        limit = UPLOAD_BYTES if scope["path"] == UPLOAD_PATH else REQUEST_BYTES
+        limit = UPLOAD_BYTES if scope["path"] in UPLOAD_PATHS else REQUEST_BYTES
         answer = self._refusal(scope, limit) or self.app
         return await answer(scope, _limited(receive, limit), send_with_headers)
 

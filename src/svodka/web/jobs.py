@@ -1,10 +1,9 @@
-"""Long work in the background, one job at a time, and updates on a schedule."""
+"""Long work in the background, one job at a time."""
 
 import logging
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
 from queue import Empty, SimpleQueue
 
 from svodka.errors import SvodkaError
@@ -12,6 +11,7 @@ from svodka.messages import Message
 from svodka.workers import Progress
 
 JOBS_KEPT = 100
+IDLE_SECONDS = 2.0
 
 _log = logging.getLogger(__name__)
 
@@ -25,6 +25,8 @@ class Outcome:
     failed_sources: tuple[tuple[str, str], ...] = ()
     # Warnings, and what was skipped and why.
     notes: tuple[str, ...] = ()
+    # How many examples of rubrics were added.
+    examples: int = 0
 
 
 @dataclass
@@ -45,11 +47,10 @@ Work = Callable[[Progress], Outcome]
 
 
 class Jobs:
-    """A queue of jobs. It adds `routine` whenever `every` has passed since its last start."""
+    """A queue of jobs. While it is empty, it calls `when_idle` every few seconds."""
 
-    def __init__(self, routine: Work, every: timedelta | None = None) -> None:
-        self._routine, self._every = routine, every
-        self.next_routine = datetime.now(UTC) if every else None
+    def __init__(self, when_idle: Callable[["Jobs"], None]) -> None:
+        self._when_idle = when_idle
         self._jobs: dict[int, Job] = {}
         self._queue: SimpleQueue[tuple[Job, Work] | None] = SimpleQueue()
         self._lock = threading.Condition()
@@ -86,22 +87,24 @@ class Jobs:
             return next((job for job in self._jobs.values() if not job.finished), None)
 
     def _serve(self) -> None:
+        self._look_for_work()
         while True:
-            now = datetime.now(UTC)
-            if self._every and self.next_routine and now >= self.next_routine:
-                self.next_routine = now + self._every
-                self.submit(self._routine)
-            # Short waits against the wall clock, as a laptop's timers stop while it sleeps.
-            pause = min(self._every.total_seconds(), 10) if self._every else None
             try:
-                task = self._queue.get(timeout=pause)
+                task = self._queue.get(timeout=IDLE_SECONDS)
             except Empty:
+                self._look_for_work()
                 continue
             if task is None:
                 return
             _run(*task)
             with self._lock:
                 self._lock.notify_all()
+
+    def _look_for_work(self) -> None:
+        try:
+            self._when_idle(self)
+        except Exception:
+            _log.exception("The schedule failed")
 
 
 def _run(job: Job, work: Work) -> None:

@@ -10,8 +10,9 @@ from svodka.collect import Limits, Source
 from svodka.dates import resolve_zone
 from svodka.errors import UsageError
 from svodka.messages import Message
-from svodka.readers.settings.toml_tables import is_list_of, known_keys, read_toml
-from svodka.workspace.folder import SETTINGS, editing
+from svodka.readers.settings.toml_tables import is_list_of, known_keys, lowered, read_toml
+from svodka.workspace.folder import RUBRICS, SETTINGS, editing
+from svodka.workspace.schedule import Schedule, read_schedule
 
 # The types that each key's value may have.
 _DIGEST_KEYS: dict[str, tuple[type, ...]] = {
@@ -24,7 +25,7 @@ _DIGEST_KEYS: dict[str, tuple[type, ...]] = {
 _OTHER_KEYS: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(("timezone", "template", "method", "model", "storyline_model"), (str,)),
     **dict.fromkeys(("granularity", "late_days"), (int, float)),
-    **dict.fromkeys(("collection", "mail", "telegram"), (dict,)),
+    **dict.fromkeys(("collection", "mail", "telegram", "schedule"), (dict,)),
     **dict.fromkeys(("source", "outlet"), (list,)),
 }
 _LATE_DAYS = 14
@@ -48,12 +49,28 @@ class Config:
     late_days: float
     mail: Mapping[str, Any]
     telegram: Mapping[str, Any]
+    schedule: Schedule
+
+    @property
+    def takes_examples(self) -> bool:
+        """False if the rubrics are "auto", or a model that has its own examples."""
+        return Path(self.choices.get("rubrics", RUBRICS)).suffix.lower() == ".toml"
+
+    @property
+    def has_readers(self) -> bool:
+        """Whether editions are sent to anyone."""
+        return any(lowered(table).get("to") for table in (self.mail, self.telegram))
 
 
 def read_config(folder: Path) -> Config:
     path = folder / SETTINGS
+    return config_of(read_toml(path), folder, str(path))
+
+
+def config_of(written: Mapping[str, Any], folder: Path, path: str) -> Config:
+    """The settings in the table of a folder's file. Messages call that file `path`."""
     kinds = _DIGEST_KEYS | _OTHER_KEYS
-    table = known_keys(read_toml(path), list(kinds), str(path))
+    table = known_keys(written, list(kinds), path)
     for key, value in table.items():
         if type(value) not in kinds[key]:
             expected = _name_of(kinds[key])
@@ -73,6 +90,7 @@ def read_config(folder: Path) -> Config:
         table.get("collection", {}), [f.name for f in fields(Limits)], f"{path}, [collection]"
     )
     sources = _sources(table.get("source", []), path)
+    schedule = read_schedule(table.get("schedule", {}), path)
     try:
         return Config(
             resolve_zone(table.get("timezone")),
@@ -87,6 +105,7 @@ def read_config(folder: Path) -> Config:
             table.get("late_days", _LATE_DAYS),
             table.get("mail", {}),
             table.get("telegram", {}),
+            schedule,
         )
     except UsageError as error:
         raise UsageError(Message("common.at", place=path, problem=error)) from error
@@ -111,7 +130,7 @@ def change_sources(folder: Path, add: Iterable[Source] = (), remove: Collection[
             document[name] = tables
 
 
-def _sources(tables: Any, path: Path, distinct: bool = True) -> tuple[Source, ...]:
+def _sources(tables: Any, path: Path | str, distinct: bool = True) -> tuple[Source, ...]:
     sources = []
     for number, table in enumerate(tables, 1):
         place = Message("workspace.source_place", path=path, number=number)

@@ -1,6 +1,7 @@
 """An open workspace as its parts see it: the folder, the database, the clock and the settings."""
 
 import hashlib
+import threading
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -16,15 +17,23 @@ from svodka.readers.settings.toml_tables import parse_toml
 from svodka.run_report import Report
 from svodka.workers import Workers
 from svodka.workspace.config import Config, read_config
+from svodka.workspace.corrections import with_corrections
 from svodka.workspace.draft.composing import Selection, store_draft
 from svodka.workspace.draft.layout import Layout
 from svodka.workspace.draft.outline import Outline
-from svodka.workspace.folder import OBJECTS, RUBRICS, SETTINGS, is_workspace, read_text
+from svodka.workspace.folder import (
+    EXAMPLES,
+    OBJECTS,
+    RUBRICS,
+    SETTINGS,
+    file_state,
+    is_workspace,
+    read_text,
+)
 from svodka.workspace.publish.editions import record_past_headlines
 from svodka.workspace.store import edits
 from svodka.workspace.store.database import UPDATE, Connection, Database, load_state, single
 from svodka.workspace.store.grouping import group_new
-from svodka.workspace.store.tones import stored_corrections
 
 Value = TypeVar("Value")
 
@@ -37,18 +46,19 @@ class Context:
             raise UsageError(Message("workspace.not_a_workspace", folder=folder, file=SETTINGS))
         self.folder, self.world, self.database = folder, world, Database(folder)
         self._cache: dict[str, tuple[object, Any]] = {}
+        self._making: dict[str, threading.Lock] = {}
 
     @property
     def config(self) -> Config:
         text = read_text(self.folder / SETTINGS)
-        return self._cached("config", text, lambda: read_config(self.folder))
+        return self.cached("config", text, lambda: read_config(self.folder))
 
     def now(self) -> float:
         return self.world.clock().timestamp()
 
     def settings(self) -> Settings:
         """The settings that the stored draft is composed with."""
-        settings = self._cached(
+        settings = self.cached(
             "settings", self._settings_hash(), lambda: self.settings_with({}, {}, Report())
         )
         return self._with_corrections(settings)
@@ -62,6 +72,8 @@ class Context:
         table = parse_toml(read_text(rubrics), str(rubrics))
         if any(key.lower() != "unmatched" for key in table):
             own.setdefault("rubrics", rubrics)
+        if (examples := self.folder / EXAMPLES).exists() and self.config.takes_examples:
+            own["examples"] = [own["examples"], examples] if "examples" in own else examples
         objects = self.folder / OBJECTS
         if parse_toml(read_text(objects), str(objects)):
             own["objects"] = objects
@@ -129,31 +141,29 @@ class Context:
         """The stored draft with the edits applied."""
         return Layout(Outline.load(db) or self.empty_outline(), edits.in_force(db))
 
+    def cached(self, name: str, key: object, make: Callable[[], Value]) -> Value:
+        """The value that was last made under this name, if that was for an equal key."""
+        with self._making.setdefault(name, threading.Lock()):
+            entry = self._cache.get(name)
+            if entry is None or entry[0] != key:
+                entry = self._cache[name] = key, make()
+        value: Value = entry[1]
+        return value
+
     def _with_corrections(self, settings: Settings) -> Settings:
-        """The settings with the tones that the user has corrected by now."""
+        """The settings with the tones and roles that the user has corrected by now."""
         if settings.watchlist is None:
             return settings
         with self.database.reading() as db:
-            watchlist = replace(settings.watchlist, corrections=stored_corrections(db))
-        return replace(settings, watchlist=watchlist)
+            return replace(settings, watchlist=with_corrections(db, settings.watchlist))
 
     def _settings_hash(self) -> str:
         choices = self.config.choices
-        files = [self.folder / RUBRICS, self.folder / OBJECTS]
+        files = [self.folder / name for name in (RUBRICS, OBJECTS, EXAMPLES)]
         files += [value for value in choices.values() if isinstance(value, Path)]
         # Rubrics are saved and read again too quickly for a file's time to show the change.
-        states = [
-            read_text(path) if path.suffix == ".toml" else path.exists() and path.stat().st_mtime
-            for path in files
-        ]
+        states = [read_text(path) if path.suffix == ".toml" else file_state(path) for path in files]
         return _hash((choices, self.config.zone, states))
-
-    def _cached(self, name: str, key: object, make: Callable[[], Value]) -> Value:
-        entry = self._cache.get(name)
-        if entry is None or entry[0] != key:
-            entry = self._cache[name] = key, make()
-        value: Value = entry[1]
-        return value
 
 
 def _hash(values: object) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import tzinfo
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from svodka.errors import InputError, OutputError, UsageError
 from svodka.files import atomic
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 SETTINGS = "svodka.toml"
 RUBRICS = "rubrics.toml"
 OBJECTS = "objects.toml"
+EXAMPLES = "rubric-examples.jsonl"
 
 _NEW_FOLDER = Path(__file__).parent / "new_folder"
 
@@ -67,6 +68,29 @@ def editing(path: Path, target: Path | None = None) -> Iterator["TOMLDocument"]:
     write_text(target or path, tomlkit.dumps(document))
 
 
+def set_key(document: "TOMLDocument", key: str, value: Any) -> None:
+    """Set a key such as "top" or "mail.host", in whatever case the file has it; None removes it."""
+    import tomlkit
+
+    def written(table: Any, name: str) -> str:
+        return next((own for own in table if own.strip().lower() == name), name)
+
+    table: Any = document
+    section, _, name = key.rpartition(".")
+    if section:
+        if (section := written(document, section)) not in document and value is None:
+            return
+        table = document.setdefault(section, tomlkit.table())
+    name = written(table, name)
+    if value is not None:
+        table[name] = value
+    elif name in table:
+        comment = getattr(getattr(table[name], "trivia", None), "comment", "")
+        del table[name]
+        if comment:
+            table.add(tomlkit.comment(f"{name}: {comment.lstrip('# ')}"))
+
+
 def read_text(path: Path) -> str:
     """The text of a file, or an empty one if there is no such file."""
     from svodka.decoding import decode
@@ -77,6 +101,14 @@ def read_text(path: Path) -> str:
         return ""
     except OSError as error:
         raise InputError(Message("common.at", place=path, problem=error.strerror)) from error
+
+
+def file_state(path: Path) -> object:
+    """A value that changes when the file is saved, and that is None if there is no such file."""
+    if not path.exists():
+        return None
+    status = path.stat()
+    return status.st_mtime_ns, status.st_size
 
 
 def write_text(path: Path, text: str) -> None:

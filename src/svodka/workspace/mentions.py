@@ -1,4 +1,4 @@
-"""The mentions and the report of a workspace, and the tones that the user has corrected there.
+"""The mentions and the report of a workspace, and correcting their tones and roles.
 
 The full-text index names the articles of a period that may match, and only those are read.
 """
@@ -28,6 +28,7 @@ from svodka.run_report import Report
 from svodka.stages.mentions import Watchlist
 from svodka.workers import SERIAL, Workers
 from svodka.workspace.context import Context
+from svodka.workspace.corrections import save_roles, stored_roles, with_corrections
 from svodka.workspace.errors import NotFound
 from svodka.workspace.folder import OBJECTS
 from svodka.workspace.store.articles import Stored, in_time_order, numbered, select
@@ -53,7 +54,7 @@ def watchlist_of(context: Context, objects: Objects | None = None) -> Watchlist:
         raise UsageError(Message("mentions.no_object_file", path=path))
     followed = load_objects(path if objects is None else objects)
     with context.database.reading() as db:
-        return Watchlist(followed, stored_corrections(db))
+        return with_corrections(db, Watchlist(followed))
 
 
 def settings_of(
@@ -96,10 +97,7 @@ def report_on_workspace(
     """The report on the settings' period, by default the last seven days."""
     now = datetime.fromtimestamp(context.now(), settings.timezone)
     with context.database.reading() as db:
-        latest = single(
-            db, "SELECT max(time) FROM articles WHERE time <= ?", now.timestamp() + _MARGIN_SECONDS
-        )
-        period = choose_period(settings.since, settings.until, now, latest)
+        period = choose_period(settings.since, settings.until, now, latest_stored(db, now))
         since, until = period.since.timestamp(), period.until.timestamp()
         earliest = period_before(period).since.timestamp()
         # An article that names no object may give a name its legal notice.
@@ -117,19 +115,37 @@ def report_on_workspace(
     return compose_report(material, period, watchlist, settings, workers)
 
 
+def latest_stored(db: Connection, now: datetime) -> float | None:
+    """The time of the last article, less any that are clearly in the future."""
+    select = "SELECT max(time) FROM articles WHERE time <= ?"
+    latest: float | None = single(db, select, now.timestamp() + _MARGIN_SECONDS)
+    return latest
+
+
 def correct_tone(context: Context, id_: str, name: str, tone: str | None) -> None:
     """Set the tone of one mention for good or, with None, take the correction back."""
+    correct(context, id_, name, {"tone": tone})
+
+
+def correct(context: Context, id_: str, name: str, changes: Mapping[str, str | None]) -> None:
+    """Like `correct_tone`, for a mention's "tone", its "role" or both."""
     watchlist = watchlist_of(context)
-    name, checked = check_correction(name, tone or "neutral", watchlist.objects, id_)
-    if tone is not None:
+    name, tone = check_correction(name, changes.get("tone") or "neutral", watchlist.objects, id_)
+    if any(changes.values()):
         mentions = _mentions_by_ids(context, watchlist, [id_])
         if not any(mention.object == name for mention in mentions):
             raise NotFound(Message("mentions.no_mention", id=id_, name=name))
     with context.database.writing() as db:
-        corrections = {**stored_corrections(db), (id_, name): checked}
-        if tone is None:
-            del corrections[id_, name]
-        save_corrections(db, corrections)
+        if "tone" in changes:
+            tones = {**stored_corrections(db), (id_, name): tone}
+            if changes["tone"] is None:
+                del tones[id_, name]
+            save_corrections(db, tones)
+        if "role" in changes:
+            roles = stored_roles(db) | {(id_, name): changes["role"] == "main"}
+            if changes["role"] is None:
+                del roles[id_, name]
+            save_roles(db, roles)
 
 
 def corrected_mentions(context: Context, watchlist: Watchlist) -> list[Mention]:

@@ -1,9 +1,6 @@
 """Reading and saving a workspace's rubrics.toml."""
 
-import re
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from operator import attrgetter
 from typing import Any
 
@@ -14,14 +11,12 @@ from svodka.query import And
 from svodka.readers.settings.rubrics import rubrics_from_table
 from svodka.readers.settings.toml_tables import parse_toml
 from svodka.stages.rubrics.rubric import Rubric, name_key
+from svodka.workspace.comments import with_comments
 from svodka.workspace.context import Context
 from svodka.workspace.errors import Outdated
+from svodka.workspace.examples import Example, add_examples, rename_rubrics
 from svodka.workspace.folder import RUBRICS, read_text, write_text
 from svodka.workspace.store.edits import rename_sections
-
-_BEFORE_TABLE = re.compile(r"(?m)^(?=[ \t]*\[)")
-_COMMENT = re.compile(r"(?m)^[ \t]*(#.*)")
-_NAME = re.compile(r"""(?im)^[ \t]*name[ \t]*=[ \t]*(["'])(.*?)\1""")
 
 
 def tables_of(text: str) -> list[dict[str, Any]]:
@@ -37,7 +32,7 @@ def text_of(rubrics: Sequence[Mapping[str, Any]], old: str) -> str:
 
     rubrics_from_table({"rubric": rubrics}, RUBRICS)
     tables = tomlkit.dumps({"rubric": _tree({"rubric": rubrics})}) if rubrics else ""
-    return _with_comments(tables, old)
+    return with_comments(tables, old)
 
 
 def query_of(tables: Sequence[Mapping[str, Any]]) -> And:
@@ -65,6 +60,18 @@ def save(context: Context, text: str, previous: str | None) -> None:
         if renamed:
             with context.database.writing() as db:
                 rename_sections(db, renamed)
+            rename_rubrics(context, renamed)
+
+
+def learn_from(context: Context, examples: Sequence[Example]) -> None:
+    """Store examples. Their new rubrics go into rubrics.toml, to be ordered and renamed there."""
+    path = context.folder / RUBRICS
+    with context.database.alone("settings"):
+        tables = tables_of(old := read_text(path))
+        listed = {name_key(str(table["name"])) for table in tables}
+        names = [name for name in add_examples(context, examples) if name_key(name) not in listed]
+        if names:
+            write_text(path, text_of([*tables, *({"name": name} for name in names)], old))
 
 
 def _saved_rubrics(text: str) -> Sequence[Rubric]:
@@ -93,7 +100,9 @@ def _renamed(before: Sequence[Rubric], after: Sequence[Rubric]) -> dict[str, str
                 renamed[name] = match
                 gone.remove(name)
                 added.remove(match)
-    if len(old) == len(new):
+    if len(gone) == len(added) == 1 and old[gone[0]].query is new[added[0]].query is None:
+        renamed[gone[0]] = added[0]
+    elif len(old) == len(new):
         renamed |= {a: b for a, b in zip(old, new, strict=True) if a in gone and b in added}
     return renamed
 
@@ -103,24 +112,6 @@ def _by_full_name(rubrics: Sequence[Rubric]) -> dict[str, Rubric]:
     for rubric in rubrics:
         names.append(f"{names[rubric.parent]} / {rubric.name}" if rubric.level > 1 else rubric.name)
     return dict(zip(names, rubrics, strict=True))
-
-
-def _with_comments(tables: str, old: str) -> str:
-    """The tables with the old comments, each above its rubric or, if that is gone, at the end."""
-    head, *blocks = _BEFORE_TABLE.split(old)
-    comments: dict[str, list[str]] = defaultdict(list)
-    for block, following in pairwise([*blocks, ""]):
-        comments[_name_in(following)] += _COMMENT.findall(block)
-    parts = [head.strip()]
-    for block in _BEFORE_TABLE.split(tables)[1:]:
-        parts.append("\n".join([*comments.pop(_name_in(block), []), block.strip()]))
-    parts += ["\n".join(lines) for lines in comments.values()]
-    return "\n\n".join(filter(None, parts)) + "\n"
-
-
-def _name_in(block: str) -> str:
-    name = _NAME.search(block)
-    return name[2] if name else ""
 
 
 def _tree(table: Mapping[str, Any]) -> list[dict[str, Any]]:

@@ -34,7 +34,7 @@ from svodka.workspace.draft.editing import StoryId
 from svodka.workspace.draft.outline import Outline
 from svodka.workspace.draft.pages import draft_page
 from svodka.workspace.draft.review import find_doubts, story_details
-from svodka.workspace.folder import RUBRICS, create_folder, read_text
+from svodka.workspace.folder import EXAMPLES, RUBRICS, create_folder, read_text
 from svodka.workspace.publish import documents
 from svodka.workspace.publish.editions import list_editions
 from svodka.workspace.search import Search
@@ -86,6 +86,11 @@ class Workspace:
 
     def __repr__(self) -> str:
         return f"Workspace({str(self.folder)!r})"
+
+    @property
+    def context(self) -> Context:
+        """What the other modules of this package take. It is no part of the public interface."""
+        return self._context
 
     @property
     def config(self) -> Config:
@@ -261,6 +266,7 @@ class Workspace:
         """Copy the workspace into a new folder, also while other commands run."""
         config = self.config
         named = [config.template, config.model, config.storyline_model, *config.choices.values()]
+        named.append(self.folder / EXAMPLES)
         files = [path for path in named if isinstance(path, Path)]
         upkeep.back_up(self._database, Path(folder).expanduser().absolute(), files)
 

@@ -60,3 +60,8 @@ def known_keys(table: Mapping[str, Any], known: Sequence[str], place: str) -> di
 
 def is_list_of(items: Any, kind: type) -> bool:
     return isinstance(items, list | tuple) and all(isinstance(item, kind) for item in items)
+
+
+def lowered(table: Mapping[str, Any]) -> dict[str, Any]:
+    """The table with its keys as `known_keys` reads them, but unchecked."""
+    return {key.strip().lower(): value for key, value in table.items()}

@@ -7,11 +7,21 @@ from fastapi import Depends, Request
 from svodka.messages import Language
 from svodka.web.jobs import Jobs
 from svodka.web.language import language_of
+from svodka.web.timer import Timer
+from svodka.workspace.context import Context
 from svodka.workspace.workspace import Workspace
 
 
 async def _workspace(request: Request) -> Workspace:
     return request.app.state.workspace
+
+
+async def _context(request: Request) -> Context:
+    return request.app.state.workspace.context
+
+
+async def _timer(request: Request) -> Timer:
+    return request.app.state.timer
 
 
 async def _jobs(request: Request) -> Jobs:
@@ -25,3 +35,5 @@ async def _language(request: Request) -> Language:
 TheLanguage = Annotated[Language, Depends(_language)]
 TheWorkspace = Annotated[Workspace, Depends(_workspace)]
 TheJobs = Annotated[Jobs, Depends(_jobs)]
+TheContext = Annotated[Context, Depends(_context)]
+TheTimer = Annotated[Timer, Depends(_timer)]

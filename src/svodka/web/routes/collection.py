@@ -10,6 +10,7 @@ from svodka.web import work
 from svodka.web.jobs import Job, Jobs, Work
 from svodka.web.language import translated
 from svodka.web.routes import TheJobs, TheLanguage, TheWorkspace
+from svodka.web.uploads import Uploads
 from svodka.workspace.errors import NotFound
 from svodka.workspace.views import SourceHealth
 
@@ -33,7 +34,7 @@ def add_sources(
     wait: Wait = True,
 ) -> Job:
     """Add feeds, sites, Telegram channels or single articles by address, and collect them."""
-    return _run(jobs, work.adding_sources(workspace, addresses), wait, language)
+    return run_job(jobs, work.adding_sources(workspace, addresses), wait, language)
 
 
 @router.delete("/sources", status_code=204)
@@ -51,13 +52,13 @@ def add_files(
     wait: Wait = True,
 ) -> Job:
     """Add the articles of files in any format that Svodka reads, or the feeds of an OPML list."""
-    return _run(jobs, work.adding_files(workspace, files), wait, language)
+    return run_job(jobs, work.adding_files(workspace, Uploads(files)), wait, language)
 
 
 @router.post("/update")
 def update(workspace: TheWorkspace, jobs: TheJobs, language: TheLanguage, wait: Wait = True) -> Job:
     """Collect every source. One that fails is named in the outcome, and fails nothing else."""
-    return _run(jobs, work.updating(workspace), wait, language)
+    return run_job(jobs, work.updating(workspace), wait, language)
 
 
 @router.post("/refresh")
@@ -65,7 +66,7 @@ def refresh(
     workspace: TheWorkspace, jobs: TheJobs, language: TheLanguage, wait: Wait = True
 ) -> Job:
     """Compose the draft again if it is stale."""
-    return _run(jobs, work.refreshing(workspace), wait, language)
+    return run_job(jobs, work.refreshing(workspace), wait, language)
 
 
 @router.get("/jobs/{id}")
@@ -76,7 +77,7 @@ def job(jobs: TheJobs, language: TheLanguage, id: int) -> Job:
     raise NotFound(Message("web.no_job", id=id))
 
 
-def _run(jobs: Jobs, task: Work, wait: bool, language: Language) -> Job:
+def run_job(jobs: Jobs, task: Work, wait: bool, language: Language) -> Job:
     job = jobs.submit(task)
     if wait:
         jobs.wait_for(job)

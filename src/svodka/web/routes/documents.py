@@ -60,7 +60,7 @@ def labels(workspace: TheWorkspace, format: Literal["jsonl", "csv", "xlsx"]) -> 
         path = Path(folder, f"labels.{format}")
         if not workspace.export_to(path, labels=True).read:
             raise NotFound(Message("web.no_labels"))
-        return _file(path.read_bytes(), path.name, inline=False)
+        return file_answer(path.read_bytes(), path.name, inline=False)
 
 
 @lru_cache(maxsize=1)
@@ -76,10 +76,10 @@ def _document(
     data = render_digest(
         digest, Path(name).suffix, template=workspace.config.template, number=number
     )
-    return _file(data, name, inline)
+    return file_answer(data, name, inline)
 
 
-def _file(data: bytes, name: str, inline: bool) -> Response:
+def file_answer(data: bytes, name: str, inline: bool) -> Response:
     headers = {
         "Content-Disposition": f'{"inline" if inline else "attachment"}; filename="{name}"',
         "Content-Security-Policy": _DOCUMENT_POLICY,

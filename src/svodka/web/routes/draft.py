@@ -10,8 +10,9 @@ from svodka.codec import zone_name
 from svodka.web.guard import UPLOAD_BYTES
 from svodka.web.jobs import Job
 from svodka.web.language import translated
-from svodka.web.routes import TheJobs, TheLanguage, TheWorkspace
+from svodka.web.routes import TheJobs, TheLanguage, TheTimer, TheWorkspace
 from svodka.web.views import StoryPage, linked
+from svodka.workspace.morning import Morning, morning_of
 from svodka.workspace.views import Counts, Doubt, Draft, View
 
 router = APIRouter(tags=["Draft"])
@@ -25,19 +26,23 @@ class Status:
     timezone: str
     can_mail: bool
     upload_bytes: int
+    morning: Morning
 
 
 @router.get("/status")
-def status(workspace: TheWorkspace, jobs: TheJobs, language: TheLanguage) -> Status:
+def status(
+    workspace: TheWorkspace, jobs: TheJobs, timer: TheTimer, language: TheLanguage
+) -> Status:
     """Cheap enough to poll. `revision` changes with every edit, update or setting."""
     config = workspace.config
     return Status(
         workspace.revision(),
         translated(jobs.running, language),
-        jobs.next_routine,
+        timer.next_update,
         zone_name(config.zone),
-        bool(config.mail or config.telegram),
+        config.has_readers,
         UPLOAD_BYTES,
+        translated(morning_of(workspace.context), language),
     )
 
 

@@ -18,6 +18,7 @@ from svodka.stages.mentions import Object, Watchlist
 from svodka.stages.rubrics.rubric import name_key
 from svodka.workers import Workers
 from svodka.workspace.context import Context
+from svodka.workspace.corrections import with_corrections
 from svodka.workspace.folder import OBJECTS, SETTINGS
 from svodka.workspace.publish.channel import Channel
 from svodka.workspace.store.database import load_state, save_state, single
@@ -95,7 +96,7 @@ class Alerting:
                 Sender(self.context, self._channels, self.report).send_alerts()
 
     def _check(self) -> int:
-        from svodka.workspace.mentions import settings_of, stored_corrections
+        from svodka.workspace.mentions import settings_of
         from svodka.workspace.publish.alert_check import Check
         from svodka.workspace.publish.delivery import enqueue_alerts
 
@@ -105,7 +106,7 @@ class Alerting:
             changes = load_state(db, "changes", 0)
             last = single(db, "SELECT max(number) FROM articles") or 0
             since = min(time, load_state(db, "newest", 0) or now) - _NEWS_SECONDS
-            watchlist = Watchlist(tuple(self._objects), stored_corrections(db))
+            watchlist = with_corrections(db, Watchlist(tuple(self._objects)))
             watched, last_surges = load_state(db, _WATCHED), load_state(db, _SURGES, {})
         settings = settings_of(context, {}, {}, self.report)
         check = Check(

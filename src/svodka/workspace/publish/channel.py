@@ -51,9 +51,13 @@ class Channel(Protocol):
     """A way to send messages."""
 
     audience: Audience
+    # The recipients, and any other address that a test message may go to.
+    reachable: tuple[str, ...]
+    # Names the account and the server that a password or token is for; empty if none is needed.
+    login: str
 
     def check_secret(self) -> None:
-        """Raise `UsageError` if the environment lacks the password or the token."""
+        """Raise `UsageError` if the password or the token is missing."""
 
     def new_id(self) -> str:
         """A unique id for a message."""

@@ -14,13 +14,16 @@ import orjson
 from svodka.codec import decode, encode
 from svodka.errors import OutputError, SvodkaError, UsageError
 from svodka.messages import Message, join_lines, translate
+from svodka.readers.settings.toml_tables import lowered
 from svodka.render import render_digest, render_document
 from svodka.render.alert_blocks import Alert, alert_document, count_shown
 from svodka.run_report import Report
+from svodka.workspace.config import Config
 from svodka.workspace.context import Context
 from svodka.workspace.folder import SETTINGS
 from svodka.workspace.publish.channel import Channel, Content, NotSent
 from svodka.workspace.publish.editions import packed_edition, unpack_edition
+from svodka.workspace.secret_file import Secrets, read_secrets
 from svodka.workspace.store.database import LISTED, Connection, column, dumps, single
 from svodka.workspace.views import Delivery
 
@@ -36,20 +39,32 @@ _LONGEST_WAIT_SECONDS = 86_400
 _Compose = Callable[[tuple[str, ...]], Content]
 
 
-def open_channels(context: Context, report: Report) -> list[Channel]:
+def open_channels(
+    context: Context, report: Report, names: Sequence[str] = ("mail", "telegram")
+) -> list[Channel]:
     """The channels that svodka.toml sets up. Faulty settings are refused."""
-    config, path = context.config, context.folder / SETTINGS
-    channels: list[Channel] = []
-    if config.mail:
+    # Read together, so that a server never gets the password of the one that has replaced it.
+    with context.database.alone("settings"):
+        config, secrets = context.config, read_secrets(context.folder)
+    opened = (open_channel(context, name, config, secrets, report) for name in names)
+    return [channel for channel in opened if channel]
+
+
+def open_channel(
+    context: Context, name: str, config: Config, secrets: Secrets, report: Report, place: str = ""
+) -> Channel | None:
+    """The channel "mail" or "telegram", if it is set up. Messages call its settings `place`."""
+    place = place or f"{context.folder / SETTINGS}, [{name}]"
+    # Taking out the server and the recipients turns mail off, whatever else stays.
+    if name == "mail" and lowered(config.mail).keys() - {"attach", "ehlo"}:
         from svodka.workspace.publish.smtp import MailChannel
 
-        channels.append(MailChannel(config.mail, f"{path}, [mail]"))
-    if config.telegram:
+        return MailChannel(config.mail, place, secrets)
+    if name == "telegram" and config.telegram:
         from svodka.workspace.publish.telegram import TelegramChannel
 
-        place = f"{path}, [telegram]"
-        channels.append(TelegramChannel(config.telegram, place, context.world, report))
-    return channels
+        return TelegramChannel(config.telegram, place, secrets, context.world, report)
+    return None
 
 
 def edition_channels(context: Context, report: Report) -> list[Channel]:

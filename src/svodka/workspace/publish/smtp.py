@@ -1,8 +1,9 @@
 """Mail as a channel: the [mail] settings, the messages, and the SMTP connection."""
 
-import os
 import re
 import smtplib
+import socket
+import ssl
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -33,6 +34,7 @@ from svodka.workspace.publish.channel import (
     read_attach,
     read_texts,
 )
+from svodka.workspace.secret_file import Secrets, secret_for
 
 PASSWORD_VARIABLE = "SVODKA_SMTP_PASSWORD"
 
@@ -66,13 +68,18 @@ class _Mailing:
 class MailChannel:
     """Sends mail over one connection, which it opens again whenever the server closes it."""
 
-    def __init__(self, table: Mapping[str, Any], place: str) -> None:
+    def __init__(self, table: Mapping[str, Any], place: str, secrets: Secrets) -> None:
         """Check the settings of a [mail] table, which is at `place`."""
         table = known_keys(table, _KEYS, place)
         self._place, self._mailing = place, _read_mailing(table, place)
         readers = _addresses(table.get("to", []), place)
         alerted = _addresses(table["alerts_to"], place) if "alerts_to" in table else readers
-        self._addresses = alerted | readers
+        mailing = self._mailing
+        self._addresses = {mailing.sender.addr_spec: mailing.sender} | alerted | readers
+        self.reachable = tuple(self._addresses)
+        server = f"{mailing.security}://{mailing.host.lower()}:{mailing.port}"
+        self.login = f"{mailing.user} at {server}" if mailing.user else ""
+        self._password = secret_for(self.login, secrets, PASSWORD_VARIABLE)
         self.audience = Audience(tuple(readers), tuple(alerted), read_attach(table, place))
         self._server: smtplib.SMTP | None = None
         self._pauses = iter(_PAUSES)
@@ -80,7 +87,7 @@ class MailChannel:
         self._latest: tuple[Content, EmailMessage] | None = None
 
     def check_secret(self) -> None:
-        if (user := self._mailing.user) and not os.environ.get(PASSWORD_VARIABLE):
+        if (user := self._mailing.user) and not self._password:
             raise UsageError(
                 Message(
                     "mail.no_password", place=self._place, user=user, variable=PASSWORD_VARIABLE
@@ -152,22 +159,21 @@ class MailChannel:
                 server.starttls(context=tls_context())
                 _greet(server)
             if mailing.user:
-                password = os.environ[PASSWORD_VARIABLE]
-                if not f"{mailing.user}{password}".isascii():
+                if not f"{mailing.user}{self._password}".isascii():
                     raise smtplib.SMTPException(Message("mail.not_ascii"))
-                server.login(mailing.user, password)
+                server.login(mailing.user, self._password)
         except (OSError, UnicodeError) as error:
             reply = _reply_in(error)
             if reply.startswith(f"{_CLOSING} "):
                 raise
-            place = {"host": mailing.host, "port": mailing.port}
-            raise OutputError(Message("mail.cannot_send", **place, cause=reply or error)) from error
+            place, cause = {"host": mailing.host, "port": mailing.port}, _cause_of(error)
+            raise OutputError(Message("mail.cannot_send", **place, cause=cause)) from error
         return server
 
 
 def _read_mailing(table: Mapping[str, Any], place: str) -> _Mailing:
     host, user = table.get("host"), table.get("user")
-    if not (host and (table.get("to") or table.get("alerts_to")) and (table.get("from") or user)):
+    if not (host and table.keys() & {"to", "alerts_to"} and (table.get("from") or user)):
         raise UsageError(Message("mail.incomplete", place=place))
     port = table.get("port")
     security = str(table.get("security", "tls" if port == _PORTS["tls"] else "starttls")).lower()
@@ -222,6 +228,21 @@ def _greet(server: smtplib.SMTP) -> None:
     code, text = server.ehlo()
     if code == _CLOSING:
         raise smtplib.SMTPHeloError(code, text)
+
+
+def _cause_of(error: Exception) -> object:
+    """Why no connection was made, in words that say what to check."""
+    if isinstance(error, smtplib.SMTPAuthenticationError):
+        return Message("mail.wrong_login", reply=_reply_in(error))
+    if isinstance(error, smtplib.SMTPResponseException):
+        return _reply_in(error)
+    causes: dict[Any, Message] = {
+        (socket.gaierror, UnicodeError): Message("mail.unknown_host"),
+        ssl.SSLCertVerificationError: Message("mail.bad_certificate"),
+        (ssl.SSLError, smtplib.SMTPNotSupportedError): Message("mail.wrong_security"),
+        (ConnectionError, TimeoutError, smtplib.SMTPServerDisconnected): Message("mail.no_answer"),
+    }
+    return next((cause for kinds, cause in causes.items() if isinstance(error, kinds)), error)
 
 
 def _reply_in(error: Exception) -> str:

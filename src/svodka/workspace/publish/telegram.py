@@ -5,7 +5,6 @@ of those errors is shown, or kept as the cause of another.
 """
 
 import asyncio
-import os
 import re
 import time
 import uuid
@@ -34,6 +33,7 @@ from svodka.render.sanitise import printable
 from svodka.render.telegram import caption, digest_messages, document_messages
 from svodka.run_report import Report
 from svodka.workspace.publish.channel import Audience, Content, NotSent, Part, read_attach
+from svodka.workspace.secret_file import Secrets, secret_for
 
 TOKEN_VARIABLE = "SVODKA_TELEGRAM_TOKEN"
 # Stands before a chat in the queue and in messages, to distinguish it from a mail address.
@@ -73,7 +73,9 @@ class _Reply(NamedTuple):
 class TelegramChannel:
     """Sends messages and files to chats as a bot, within Telegram's limits."""
 
-    def __init__(self, table: Mapping[str, Any], place: str, world: World, report: Report) -> None:
+    def __init__(
+        self, table: Mapping[str, Any], place: str, secrets: Secrets, world: World, report: Report
+    ) -> None:
         """Check the settings of a [telegram] table, which is at `place`."""
         self._place, self._world, self._report = place, world, report
         if any(key.strip().lower() == "token" for key in table):
@@ -81,10 +83,15 @@ class TelegramChannel:
         table = known_keys(table, _KEYS, place)
         readers = _chats(table, "to", place)
         alerted = _chats(table, "alerts_to", place) if "alerts_to" in table else readers
-        if not (readers or alerted):
+        if not table.keys() & {"to", "alerts_to"}:
             raise UsageError(Message("alerts.telegram_incomplete", place=place))
         self.audience = Audience(readers, alerted, read_attach(table, place))
         self._server = _server(table.get("server", _SERVER), place)
+        self.reachable, self.login = (
+            tuple(dict.fromkeys(readers + alerted)),
+            f"bot at {self._server}",
+        )
+        self._secret = secret_for(self.login, secrets, TOKEN_VARIABLE)
         # The times of the requests to each chat and, under "", to all.
         self._times: dict[str, list[float]] = defaultdict(list)
         self._migrated: dict[str, str] = {}
@@ -199,7 +206,7 @@ class TelegramChannel:
 
     def _token(self) -> re.Match[str]:
         """A match whose first group is the token, and whose second is its secret half."""
-        if match := _TOKEN.fullmatch(os.environ.get(TOKEN_VARIABLE, "").strip("\"' \t\r\n")):
+        if match := _TOKEN.fullmatch(self._secret.strip("\"' \t\r\n")):
             return match
         raise self._no_token()
 
