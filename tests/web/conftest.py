@@ -8,6 +8,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+from mail_server import Mailbox, serving
 
 import svodka
 from svodka.web.app import create_app
@@ -30,6 +31,11 @@ class Editor:
     def post(self, path, **body):
         return self.http.post(f"/api/{path}", json=body).raise_for_status().json()
 
+    def set(self, secrets=None, **changes):
+        """Change settings, of which mail__host is mail.host. Returns the answer."""
+        changes = {key.replace("__", "."): value for key, value in changes.items()}
+        return self.http.patch("/api/settings", json={"changes": changes, "secrets": secrets})
+
     def card(self, words):
         """The one story of the draft whose title holds these words."""
         (card,) = (c for c in self.get("draft", view="all")["stories"] if words in c["title"])
@@ -41,9 +47,11 @@ def start(tmp_path):
     """Serves the workspace in the test's folder, making it if need be."""
     with ExitStack() as stack:
 
-        def serve(access=None, every=None):
+        def serve(access=None, every=None, world=None):
             access = access or Access()
-            workspace = svodka.Workspace.init(tmp_path / "desk", timezone="Europe/Moscow")
+            workspace = svodka.Workspace.init(
+                tmp_path / "desk", timezone="Europe/Moscow", world=world
+            )
             listener = stack.enter_context(listen(access, 0))
             server = server_for(create_app(workspace, access, every))
             thread = threading.Thread(target=server.run, args=([listener],))
@@ -75,6 +83,14 @@ def editor(start, example_folder, tmp_path):
     """An editor with the Russian example in its draft."""
     shutil.copytree(example_folder, tmp_path / "desk")
     return start()
+
+
+@pytest.fixture
+def mailbox():
+    """The messages of an SMTP server on a loopback `port`. Its password is "secret"."""
+    with serving(box := Mailbox()) as box.port:
+        box.settings = {"mail__host": "127.0.0.1", "mail__port": box.port, "mail__security": "none"}
+        yield box
 
 
 @pytest.fixture(scope="module")

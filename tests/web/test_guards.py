@@ -1,7 +1,9 @@
 """Host, Origin, password and size checks, by headers and settings against a loopback server."""
 
+import re
 import socket
 import tempfile
+from base64 import b64encode
 
 import pytest
 
@@ -94,13 +96,6 @@ def test_every_answer_carries_the_policy(editor):
         assert headers["X-Content-Type-Options"] == "nosniff"
 
 
-def test_a_large_upload_is_refused_before_it_is_sent(empty):
-    request = f"POST /api/files HTTP/1.1\r\nHost: localhost\r\nContent-Length: {257 * MIB}\r\n\r\n"
-    with socket.create_connection(("127.0.0.1", empty.http.base_url.port)) as connection:
-        connection.sendall(request.encode())
-        assert connection.recv(12) == b"HTTP/1.1 413"
-
-
 def test_a_body_without_a_stated_length_is_limited_too(empty):
     chunks = iter([b" " * MIB] * 3)
     answer = empty.http.post(
@@ -124,3 +119,41 @@ def test_an_address_never_reads_a_file_of_the_server(empty, tmp_path):
     for address in (private.as_uri(), private.as_posix()):
         assert empty.http.post("/api/sources", json={"addresses": [address]}).status_code == 400
     assert empty.get("counts") == {"articles": 0, "due": 0, "sources": 0, "editions": 0}
+
+
+def test_the_rules_hold_on_every_route(start):
+    editor = start(Access(password=PASSWORD))
+    http, known = editor.http, {"auth": ("", PASSWORD)}
+    routes = [
+        (method.upper(), re.sub(r"\{.*?\}", "1", path))
+        for path, methods in http.get("/openapi.json", **known).json()["paths"].items()
+        for method in methods
+    ]
+    assert {("PATCH", "/api/settings"), ("GET", "/api/report")} < set(routes)
+    for method, path in routes:
+        refusals = {
+            401: http.request(method, path),
+            400: http.request(method, path, headers={"Host": "other.example"}, **known),
+        }
+        if method != "GET":
+            foreign = {"Origin": "https://other.example"}
+            refusals[403] = http.request(method, path, headers=foreign, **known)
+        for status, answer in refusals.items():
+            assert answer.status_code == status, (method, path)
+            assert answer.headers["Content-Security-Policy"].startswith("default-src 'none'")
+
+        is_upload = path in ("/api/files", "/api/examples/files", "/api/settings/template")
+        size, password = (
+            (257 if is_upload else 3) * MIB,
+            b64encode(f":{PASSWORD}".encode()).decode(),
+        )
+        head = f"Host: localhost\r\nAuthorization: Basic {password}\r\nContent-Length: {size}"
+        with socket.create_connection(("127.0.0.1", http.base_url.port)) as connection:
+            connection.sendall(f"{method} {path} HTTP/1.1\r\n{head}\r\n\r\n".encode())
+            assert connection.recv(12) == b"HTTP/1.1 413", (method, path)
+
+    # Another site's page may send a GET, so none changes anything.
+    before = editor.workspace.config, editor.workspace.counts()
+    for path in (path for method, path in routes if method == "GET"):
+        assert http.get(path, **known).status_code < 500, path
+    assert (editor.workspace.config, editor.workspace.counts()) == before

@@ -12,7 +12,17 @@ DRAGGED_FILE = """text => {
   transfer.items.add(new File([text], "news.json"));
   return transfer;
 }"""
-PLACES = ("doubts", "search?query=завод", "editions", "rubrics", "sources", "draft?story=1")
+PLACES = (
+    "doubts",
+    "search?query=завод",
+    "editions",
+    "rubrics",
+    "sources",
+    "report",
+    "objects",
+    "settings",
+    "draft?story=1",
+)
 
 
 def titles(editor):
@@ -152,6 +162,7 @@ def test_a_nested_rubric_keeps_its_word_lists(editor, visit):
 
 
 def test_on_a_phone_in_english_every_page_fits_and_is_labelled(editor, visit):
+    editor.http.put("/api/objects", json={"objects": [{"name": "Завод", "query": "завод"}]})
     page = visit(editor, locale="en-GB", viewport={"width": 360, "height": 700}, has_touch=True)
     page.get_by_role("button", name="Menu").tap()
     page.get_by_role("link", name="Sources").tap()

@@ -1,6 +1,6 @@
 // Downloading the draft or an edition, and publishing.
 
-import { download, send } from "./api.js";
+import { download, queryString, send } from "./api.js";
 import { go } from "./route.js";
 import { poll, state } from "./state.js";
 import { choose, complain, confirmed, toast } from "./widgets.js";
@@ -16,23 +16,33 @@ const FORMATS = {
   atom: "Atom",
 };
 
-/** `path` is "draft" or an edition's, as in "editions/3". */
-export const save = (path, format) => download(`${path}/document.${format}`).catch(complain);
+/** `path` is "draft", "report" or an edition's, as in "editions/3". */
+export const save = (path, format, values) =>
+  download(`${path}/document.${format}${queryString(values)}`).catch(complain);
 
-export const readingAddress = (path) => `api/${path}/document.html?inline=true`;
+export const readingAddress = (path, values) =>
+  `api/${path}/document.html${queryString({ ...values, inline: true })}`;
 
-export function chooseFormat(path) {
-  const formats = Object.entries(FORMATS).map(([format, label]) => ({
+export const chooseFormat = (path) => offer(path, {}, FORMATS, "download");
+
+/** `dates` are the period's `since` and `until`. */
+export function chooseReportFormat(dates) {
+  const { atom, ...formats } = FORMATS;
+  offer("report", dates, formats, "downloadReport");
+}
+
+function offer(path, values, formats, title) {
+  const choices = Object.entries(formats).map(([format, label]) => ({
     label,
     note: t(`format_${format}`),
-    pick: () => save(path, format),
+    pick: () => save(path, format, values),
   }));
   const preview = {
     label: t("preview"),
     note: t("inNewTab"),
-    pick: () => open(readingAddress(path)),
+    pick: () => open(readingAddress(path, values)),
   };
-  choose(t("download"), [...formats, preview]);
+  choose(t(title), [...choices, preview]);
 }
 
 export async function publish() {

@@ -38,6 +38,11 @@ export function refill(element, ...children) {
   controls()[focused]?.focus({ preventScroll: true });
 }
 
+/** Fill `element` only if that changes its text, or a screen reader would repeat it. */
+export function redraw(element, ...children) {
+  if (h("div", {}, children).textContent !== element.textContent) fill(element, children);
+}
+
 /** The server counts code points, where JavaScript counts UTF-16 units. */
 export function marked(text, highlights) {
   if (!highlights.length) return [text];
@@ -62,3 +67,5 @@ export function outward(url, ...children) {
   if (!url) return h("span", {}, children);
   return h("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, children);
 }
+
+export const isEqual = (one, other) => JSON.stringify(one) === JSON.stringify(other);

@@ -19,15 +19,18 @@ const SHORTCUTS = {
   annotate: "A",
   move: "R",
   storyline: "L",
+  makeExample: "E",
   downOrUp: "Shift+J Shift+K",
   tick: "X",
   merge: "M",
   splitTicked: "S",
   answerDoubt: "Y N",
+  correctTone: "− 0 +",
+  correctRole: "M",
   undoLast: "U Ctrl+Z",
   download: "D",
   search: "/",
-  pages: "1–7",
+  pages: "1–9",
 };
 
 export function showShortcuts() {

@@ -3,16 +3,8 @@
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { addAddresses, addFiles } from "./jobs.js";
-import { state } from "./state.js";
-import { button, complain, field, form } from "./widgets.js";
+import { button, field, filePicker, form } from "./widgets.js";
 import { t } from "./words.js";
-
-function upload(files) {
-  const size = files.reduce((sum, file) => sum + file.size, 0);
-  const limit = state.status.upload_bytes;
-  if (size > limit) complain(new Error(t("tooLarge", limit / 2 ** 20)));
-  else if (files.length) addFiles(files);
-}
 
 export function intake() {
   const placeholder = "https://outlet.example/rss\noutlet.example\nt.me/channel";
@@ -24,17 +16,6 @@ export function intake() {
     if (await addAddresses(typed)) addresses.value = "";
     add.disabled = false;
   };
-  const onchange = () => {
-    upload([...picker.files]);
-    picker.value = "";
-  };
-  const picker = h("input", {
-    type: "file",
-    multiple: true,
-    hidden: true,
-    "aria-label": t("chooseFiles"),
-    onchange,
-  });
   return h(
     "div.intake",
     {},
@@ -45,18 +26,19 @@ export function intake() {
       icon("upload"),
       h("span", {}, t("dropFiles")),
       h("small", {}, t("fileKinds")),
-      button(t("chooseFiles"), () => picker.click()),
-      picker,
+      filePicker(t("chooseFiles"), addFiles, { multiple: true }),
     ),
   );
 }
 
-export function acceptDroppedFiles() {
+/** Files are news, unless `ownUse` gives the page's `words` for them and its way to `take` them. */
+export function acceptDroppedFiles(ownUse) {
   const { body } = document;
-  body.dataset.drop = t("dropHere");
+  const use = () => ownUse() ?? { words: t("dropHere"), take: addFiles };
   body.addEventListener("dragover", (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
+    body.dataset.drop = use().words;
     body.classList.add("dropping");
   });
   body.addEventListener(
@@ -67,6 +49,6 @@ export function acceptDroppedFiles() {
     body.classList.remove("dropping");
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
-    upload([...event.dataTransfer.files]);
+    use().take([...event.dataTransfer.files]);
   });
 }

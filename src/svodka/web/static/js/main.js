@@ -10,8 +10,11 @@ import { doubtsPage } from "./pages/doubts.js";
 import { draftPage } from "./pages/draft.js";
 import { editionsPage } from "./pages/editions.js";
 import { mapPage } from "./pages/map.js";
+import { objectsPage } from "./pages/objects.js";
+import { reportPage } from "./pages/report.js";
 import { rubricsPage } from "./pages/rubrics.js";
 import { searchPage } from "./pages/search.js";
+import { settingsPage } from "./pages/settings.js";
 import { sourcesPage } from "./pages/sources.js";
 import { address, go, route } from "./route.js";
 import { drawSidebar } from "./sidebar.js";
@@ -22,7 +25,7 @@ import { errorState, mayDiscard } from "./widgets.js";
 import { language } from "./words.js";
 
 // Each gives its `element` and, if it has any use for them, `refresh`, `focus`, `keys`,
-// `isUnsaved` and `watch`, which is called with every look at the server.
+// `isUnsaved`, `drop` for files, and `watch`, which is called with every look at the server.
 const PAGES = new Map([
   ["draft", draftPage],
   ["doubts", doubtsPage],
@@ -31,6 +34,9 @@ const PAGES = new Map([
   ["editions", editionsPage],
   ["rubrics", rubricsPage],
   ["sources", sourcesPage],
+  ["report", reportPage],
+  ["objects", objectsPage],
+  ["settings", settingsPage],
 ]);
 
 const main = document.getElementById("page");
@@ -94,7 +100,7 @@ on("change", async () => {
 document.documentElement.lang = language;
 addEventListener("hashchange", navigate);
 addEventListener("beforeunload", (event) => page.isUnsaved?.() && event.preventDefault());
-acceptDroppedFiles();
+acceptDroppedFiles(() => page.drop);
 drawToolbar();
 navigate();
 poll();

@@ -1,18 +1,17 @@
 // One rubric's name, place and query, with what the query finds in the draft as it is typed.
 
-import { queryString, send } from "./api.js";
-import { hit } from "./card.js";
-import { fill, h } from "./dom.js";
+import { h } from "./dom.js";
+import { examplePanel } from "./examples.js";
 import { querySyntax } from "./help.js";
+import { livePreview } from "./preview.js";
 import { mistakeNotice } from "./query-field.js";
 import { find, listed } from "./rubric-tree.js";
 import { button, complain, field, form } from "./widgets.js";
 import { t } from "./words.js";
 
-const TYPING_PAUSE_MS = 250;
 const WORD_LISTS = ["any", "all", "none"];
 
-/** Returns the form, and a function that says whether it has anything unsaved. */
+/** Returns the form, with functions that say whether it has anything unsaved and draw its examples. */
 export function rubricForm(root, path, save, remove) {
   const rubric = path.length ? find(root, path) : {};
   const isInside = (other) => path.length > 0 && path.every((name, level) => other[level] === name);
@@ -37,46 +36,29 @@ export function rubricForm(root, path, save, remove) {
     h("textarea", { rows: 2 }, [rubric[key]].flat().join(", ")),
   ]);
   const [notice, showMistake] = mistakeNotice(query);
-  const count = h("h2", { role: "status" });
-  const hits = h("ol.entries");
 
   function conditions() {
     const typed = [["query", query], ...lists].filter(([, control]) => control.value.trim());
     return Object.fromEntries(typed.map(([key, { value }]) => [key, value]));
   }
 
-  let timer;
-  let previews = 0;
-
-  /** An estimate comes at once, and the exact count after it. */
-  async function preview() {
-    const turn = ++previews;
+  function request() {
     const parentPath = parents[parent.selectedIndex];
     const above = parentPath.map((_, level) => ({
       ...find(root, parentPath.slice(0, level + 1)),
       rubric: undefined,
     }));
-    if (!Object.keys(conditions()).length) {
-      showMistake(null);
-      fill(count);
-      return fill(hits, h("li.muted", {}, t("previewHint")));
-    }
-    try {
-      for (const exact of [false, true]) {
-        const found = await send("POST", `rubrics/preview${queryString({ exact })}`, {
-          rubrics: [...above, conditions()],
-        });
-        if (turn !== previews) return;
-        const articles = t("articles", found.total);
-        showMistake(null);
-        fill(count, t("matches", found.exact ? articles : t("about", articles)));
-        fill(hits, found.hits.map(hit));
-        if (found.exact) return;
-      }
-    } catch (error) {
-      if (turn === previews) showMistake(error);
-    }
+    return Object.keys(conditions()).length > 0 && { rubrics: [...above, conditions()] };
   }
+
+  const [preview, previewSoon] = livePreview({
+    path: "rubrics/preview",
+    request,
+    title: "matches",
+    hint: "previewHint",
+    showMistake,
+  });
+  const [examples, drawExamples] = path.length ? examplePanel(path.join(" / ")) : [];
 
   const firstParent = parent.selectedIndex;
   const changed = () =>
@@ -85,15 +67,10 @@ export function rubricForm(root, path, save, remove) {
     );
   const isUnsaved = () => changed().length > 0 || parent.selectedIndex !== firstParent;
 
-  let isSaving = false;
-
   /** An emptied field is undefined, which takes it out of the file. */
   async function submit() {
-    if (isSaving) return;
-    isSaving = true;
     const fields = changed().map(([key, { value }]) => [key, value.trim() || undefined]);
     await save(Object.fromEntries(fields), parents[parent.selectedIndex]).catch(showMistake);
-    isSaving = false;
   }
 
   const element = form(
@@ -110,13 +87,9 @@ export function rubricForm(root, path, save, remove) {
       path.length > 0 && button(t("remove"), () => remove().catch(complain)),
     ),
     querySyntax(),
-    h("div", {}, count, hits),
+    examples,
+    preview,
   );
-  element.addEventListener("input", ({ target }) => {
-    if (target === name) return;
-    clearTimeout(timer);
-    timer = setTimeout(preview, TYPING_PAUSE_MS);
-  });
-  preview();
-  return { element, isUnsaved };
+  element.addEventListener("input", ({ target }) => target === name || previewSoon());
+  return { element, isUnsaved, drawExamples };
 }

@@ -86,10 +86,12 @@ export function drawSidebar() {
       counter(inView(sections, "hidden")),
     ),
     h("hr"),
-    ["search", "map", "editions"].map((name) => pageLink(name)),
+    ["report", "search", "map", "editions"].map((name) => pageLink(name)),
     h("hr"),
     pageLink("rubrics"),
+    pageLink("objects"),
     pageLink("sources", counter(failed_sources.length, "small.bad")),
+    pageLink("settings"),
   );
 }
 

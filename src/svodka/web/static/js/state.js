@@ -6,6 +6,7 @@ import { useYearOf, useZone } from "./words.js";
 
 const IDLE_MS = 3000;
 const BUSY_MS = 400;
+const QUIET_MS = 5000;
 export const DOUBTS_ASKED = 30;
 
 export const state = { status: null, draft: null, isNew: false, doubts: [], failure: null };
@@ -54,10 +55,18 @@ export async function reload() {
   doubtsTimer = setTimeout(() => loadDoubts().catch(console.error), BUSY_MS);
 }
 
+let composeAfter = 0;
+
+/** Each correction of a mention outdates the draft, which is composed once after a run of them. */
+export function postponeComposing() {
+  composeAfter = Date.now() + QUIET_MS;
+}
+
 /** A draft that a command or a new rubric has left stale is composed in a job, with progress. */
 async function catchUp() {
   await inTurn(() => loadedRevision !== state.status.revision && reload());
   if (!state.draft.stale || state.status.job || refreshedRevision === loadedRevision) return;
+  if (Date.now() < composeAfter) return;
   refreshedRevision = loadedRevision;
   send("POST", "refresh").then(poll, complain);
   setTimeout(poll, BUSY_MS);

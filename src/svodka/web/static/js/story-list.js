@@ -5,6 +5,7 @@ import { summary } from "./card.js";
 import { arrange, fill, h } from "./dom.js";
 import { draggable, dropTarget } from "./dragging.js";
 import { edit, merge, toggleHidden } from "./edits.js";
+import { chooseExampleRubric } from "./examples.js";
 import { openStory, route } from "./route.js";
 import { editingKeys, editingTools, keepButton } from "./story-tools.js";
 import { mergeStorylines, splitStoryline } from "./storyline-edits.js";
@@ -35,6 +36,7 @@ export class StoryList {
     Enter: () => this.keys.o(),
     x: () => this.current && this.#cardOf(this.current).querySelector("input").click(),
     m: () => this.#mergeTicked(),
+    e: () => this.#makeExamples(),
     h: () => this.#hideCurrent(),
     Escape: () => this.#untick(),
   };
@@ -171,6 +173,11 @@ export class StoryList {
     if (await relink([...ticked])) this.#untick();
   }
 
+  #makeExamples() {
+    const ids = ticked.size ? [...ticked] : this.current && [this.current.id];
+    if (ids) chooseExampleRubric(ids, () => this.#untick());
+  }
+
   #untick() {
     ticked.clear();
     this.#drawTicks();
@@ -194,6 +201,7 @@ export class StoryList {
         button(t("merge"), () => this.#mergeTicked(), options),
         !inOne && relinking("intoOneStoryline", mergeStorylines, "storyline"),
         inOne && leavesAny && relinking("intoOwnStoryline", splitStoryline, "split"),
+        button(t("intoExamples"), () => this.#makeExamples(), { sign: "example", key: "E" }),
         button(t("untick"), () => this.#untick(), { sign: "close", key: "Esc", kind: ".bare" }),
       ],
     );

@@ -2,18 +2,21 @@
 
 import { h } from "./dom.js";
 import { annotate, chooseRubric, keep, retitle, toggleHidden, togglePinned } from "./edits.js";
+import { chooseExampleRubric } from "./examples.js";
 import { chooseStorylineEdit, toggleStorylineHidden } from "./storyline-edits.js";
 import { toggleTop } from "./top-stories.js";
 import { button } from "./widgets.js";
 import { t } from "./words.js";
 
 const isLeftOutAsJunk = ({ kind, shown, hidden }) => kind !== "news" && !shown && !hidden;
+const makeExample = ({ id }) => chooseExampleRubric([id]);
 
 /** The keys that edit whichever story `current` gives. */
 export function editingKeys(current) {
   const onCurrent = (action) => () => current() && action(current());
   return {
     a: onCurrent(annotate),
+    e: onCurrent(makeExample),
     g: onCurrent(toggleTop),
     h: onCurrent(toggleHidden),
     "Shift+h": onCurrent(toggleStorylineHidden),
@@ -43,6 +46,7 @@ export function editingTools(story, ...more) {
     tool("annotate", annotate, "annotate", "A"),
     tool("move", chooseRubric, "move", "R"),
     tool("storyline", chooseStorylineEdit, "storyline", "L"),
+    tool("makeExample", makeExample, "example", "E"),
     more,
     story.hidden
       ? tool("unhide", toggleHidden, "show", "H")

@@ -1,13 +1,14 @@
 // The bar above every page, with the progress of long work.
 
 import { chooseFormat, publish } from "./documents.js";
-import { fill, h } from "./dom.js";
+import { fill, h, redraw } from "./dom.js";
 import { canUndo, undo } from "./edits.js";
 import { update } from "./jobs.js";
+import { morningFailure } from "./morning.js";
 import { openSidebar } from "./sidebar.js";
 import { state } from "./state.js";
 import { button } from "./widgets.js";
-import { clock, number, t } from "./words.js";
+import { clock, moment, number, t } from "./words.js";
 
 const toolbar = document.getElementById("toolbar");
 const title = h("b");
@@ -45,13 +46,15 @@ export function drawToolbar() {
   if (job?.total) progress.value = job.done / job.total;
   else progress.removeAttribute("value");
 
-  const planned = status?.next_update ? t("nextUpdate", clock(status.next_update)) : "";
-  say(activity, job ? `${job.step || t("working")}…` : planned);
-  say(count, job?.done && !job.total ? ` ${number(job.done)}` : "");
-  say(document.getElementById("failure"), failure?.message ?? "");
-}
-
-/** A screen reader would repeat a text that is set again. */
-function say(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  const planned = [
+    status?.next_update && t("nextUpdate", clock(status.next_update)),
+    status?.morning.next && t("nextEdition", moment(status.morning.next)),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+  redraw(activity, job ? `${job.step || t("working")}…` : planned);
+  redraw(count, job?.done && !job.total ? ` ${number(job.done)}` : "");
+  const missed = status && morningFailure(status.morning);
+  const details = h("a", { href: "#/editions" }, t("details"));
+  redraw(document.getElementById("failure"), failure?.message ?? (missed && [missed, details]));
 }

@@ -17,6 +17,19 @@ addEventListener(
   { capture: true },
 );
 
+// The browser would word a field's fault in its own language. One change may mend another field.
+addEventListener(
+  "invalid",
+  ({ target }) => {
+    const { customError, valueMissing } = target.validity;
+    if (!customError) target.setCustomValidity(t(valueMissing ? "fillIn" : "wrongValue"));
+  },
+  { capture: true },
+);
+addEventListener("input", ({ target }) => {
+  for (const control of target.form?.elements ?? []) control.setCustomValidity("");
+});
+
 /** `kind` holds further classes, as in ".primary"; with ".bare" only the icon is seen. */
 export function button(label, onclick, { sign, kind = "", key, ...attributes } = {}) {
   const bare = kind.includes(".bare");
@@ -31,10 +44,65 @@ export function button(label, onclick, { sign, kind = "", key, ...attributes } =
 
 export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
 
+/** Boxes to tick under a title. `options` are values with their labels; any others are kept. */
+export function checks(title, options, kind = "") {
+  const boxes = options.map(([value]) => h("input", { type: "checkbox", value }));
+  const labels = options.map(([, label], at) => h("label.check", {}, boxes[at], label));
+  let others = [];
+  return {
+    element: h(`fieldset${kind}`, {}, h("legend", {}, title), labels),
+    read: () => [...boxes.filter((box) => box.checked).map((box) => box.value), ...others],
+    write(values) {
+      for (const box of boxes) box.checked = values.includes(box.value);
+      others = values.filter((value) => !boxes.some((box) => box.value === value));
+    },
+  };
+}
+
+/** A button that gives the chosen files to `take`. */
+export function filePicker(label, take, attributes) {
+  const onchange = () => {
+    if (input.files.length) take([...input.files]);
+    input.value = "";
+  };
+  const input = h("input", {
+    type: "file",
+    hidden: true,
+    "aria-label": label,
+    onchange,
+    ...attributes,
+  });
+  return [button(label, () => input.click(), { sign: "upload" }), input];
+}
+
+/** An item of a list that stands beside a form. The open one can `shift` up or down. */
+export function listItem(title, note, { isOpen, choose, shift, level = 1 }) {
+  const shifter = (sign, step) => button(t(sign), () => shift(step), { sign, kind: ".bare" });
+  return h(
+    "li",
+    { style: { marginLeft: `${level - 1}rem` } },
+    h(
+      "button.choice",
+      { type: "button", "aria-current": isOpen && "true", onclick: choose },
+      h("span", {}, title),
+      h("small", {}, note),
+    ),
+    isOpen && shift && [shifter("up", -1), shifter("down", 1)],
+  );
+}
+
+/** It is not submitted again until `submit` has finished. */
 export function form(selector, submit, ...children) {
-  const onsubmit = (event) => {
+  let isBusy = false;
+  const onsubmit = async (event) => {
     event.preventDefault();
-    submit();
+    if (isBusy) return;
+    isBusy = true;
+    try {
+      await submit();
+    } finally {
+      isBusy = false;
+    }
   };
   return h(selector, { onsubmit }, children);
 }

@@ -28,6 +28,11 @@ export function useYearOf(iso) {
 }
 
 export const number = (value) => numbers.format(value);
+export const percent = (share) => share.toLocaleString(words.locale, { style: "percent" });
+
+/** The short name of a day of the week, counted from Monday. */
+export const weekday = (number) =>
+  new Date(2024, 0, 1 + number).toLocaleDateString(words.locale, { weekday: "short" });
 
 /** A phrase with its `{}` filled in. Where it has plural forms, the first value picks one. */
 export function t(key, ...values) {

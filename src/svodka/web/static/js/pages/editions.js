@@ -2,15 +2,19 @@
 
 import { download, get, send } from "../api.js";
 import { chooseFormat, readingAddress, save } from "../documents.js";
-import { h, joined, refill } from "../dom.js";
+import { h, joined, redraw, refill } from "../dom.js";
+import { morningLines } from "../morning.js";
 import { state } from "../state.js";
 import { button, complain, confirmed, emptyState, heading, toast } from "../widgets.js";
 import { moment, t } from "../words.js";
 
 export function editionsPage() {
   const list = h("div");
+  const morning = h("div.stack");
+  const watch = async () => redraw(morning, morningLines(state.status.morning));
   async function refresh() {
     const editions = await get("editions");
+    watch();
     const none = () => emptyState("editions", t("noEditions"), t("noEditionsText"));
     refill(
       list,
@@ -31,8 +35,9 @@ export function editionsPage() {
     button(t("saveLabels"), saveLabels, { sign: "download" }),
   );
   return {
-    element: h("div.sheet", {}, heading(t("editions")), h("div.stack", {}, list, labels)),
+    element: h("div.sheet", {}, heading(t("editions")), h("div.stack", {}, morning, list, labels)),
     refresh,
+    watch,
   };
 }
 
