@@ -3,7 +3,6 @@
 import json
 import sqlite3
 import tempfile
-import zlib
 from contextlib import closing
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -11,6 +10,7 @@ from pathlib import Path
 from harness import SVODKA, arguments, print_table, race
 
 import svodka
+from svodka.workspace.store.articles import unpack_words
 
 OBJECTS = (
     "ВТБ Сбер Т-Банк Альфа-Банк Газпромбанк Яндекс Apple Google Microsoft Telegram Ozon "
@@ -45,7 +45,7 @@ def fill(folder, size):
     }
     with closing(sqlite3.connect(folder / "svodka.db")) as db:
         db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
-        db.create_function("unpacked", 1, lambda packed: zlib.decompress(packed).decode())
+        db.create_function("unpacked", 1, unpack_words)
         statements = [
             "INSERT INTO words (rowid, lemmas) SELECT article + :shift, unpacked(lemmas)"
             " FROM indexed_words WHERE article <= :count"

@@ -5,7 +5,6 @@ import shutil
 import sqlite3
 import statistics
 import tempfile
-import zlib
 from contextlib import closing
 from pathlib import Path
 from timeit import timeit
@@ -13,6 +12,7 @@ from timeit import timeit
 from harness import SVODKA, arguments, load, print_table, race
 
 import svodka
+from svodka.workspace.store.articles import unpack_words
 
 ADDED = 500
 WHOLE = 10**9
@@ -22,12 +22,14 @@ QUERIES = ("коронавирус", "(полиция ИЛИ суд) НЕ фут
 
 # Adding half a million articles in earnest takes many minutes, so real rows are copied.
 COPYING = (
-    "INSERT INTO articles SELECT number + :shift, id || '+' || :shift, key || '+' || :shift,"
-    " arrived, 1, time - :back, 1, story + :shift, original + :shift, partner + :shift, confidence,"
-    " 0, 0 FROM articles WHERE number <= :count",
+    "INSERT INTO articles (number, id, key, arrived, collected, time, grouped, story, original,"
+    " partner, confidence, edition) SELECT number + :shift, id || '+' || :shift,"
+    " key || '+' || :shift, arrived, 1, time - :back, 1, story + :apart, original + :shift,"
+    " partner + :shift, confidence, 0 FROM articles WHERE number <= :count",
     "INSERT INTO texts SELECT article + :shift, title, url, source, published, extra,"
-    " substr(text, 1, :text) FROM texts WHERE article <= :count",
-    "INSERT INTO stories SELECT number + :shift, NULL FROM stories WHERE number <= :count",
+    " substr(text, 1, :text), other_fields FROM texts WHERE article <= :count",
+    "INSERT INTO stories SELECT number + :apart, merged_into + :apart, storyline + :apart,"
+    " linked_to + :apart, linked_by FROM stories WHERE number <= :stories",
     "INSERT INTO words (rowid, lemmas) SELECT article + :shift, substr(lemmas, 1, :words)"
     " FROM originals WHERE article <= :count",
 )
@@ -42,14 +44,16 @@ def fill(folder, size, indexed):
     with closing(sqlite3.connect(folder / "svodka.db")) as db:
         db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
         db.execute("PRAGMA cache_size = -200000")
-        db.create_function("unpacked", 1, lambda packed: zlib.decompress(packed).decode())
+        db.create_function("unpacked", 1, unpack_words)
         db.execute(
             "CREATE TEMP TABLE originals AS"
             " SELECT article, unpacked(lemmas) lemmas FROM indexed_words"
         )
         (own,) = db.execute("SELECT max(number) FROM articles").fetchone()
+        (stories,) = db.execute("SELECT max(number) FROM stories").fetchone()
         for shift in range(own, size, own):
             values = {"shift": shift, "count": min(own, size - shift), "back": shift // own * WEEK}
+            values |= {"stories": stories, "apart": shift // own * stories}
             text, words = (WHOLE, WHOLE) if shift < 20_000 else (100, indexed)
             for statement in COPYING:
                 db.execute(statement, values | {"text": text, "words": words})

@@ -13,6 +13,7 @@ import re
 from collections.abc import Callable, Hashable, Mapping
 from datetime import date, datetime, time, tzinfo
 from functools import cache
+from operator import attrgetter
 from types import NoneType, UnionType
 from typing import (
     Any,
@@ -52,11 +53,7 @@ _UNTAGGERS: dict[str, Callable[[Any], Any]] = {
 
 def encode(value: Any, articles: dict[str, Article] | None = None) -> Json:
     """A dataclass as a JSON object. An article within it becomes its id and joins `articles`."""
-    values = field_values(value)
-    articles = {} if articles is None else articles
-    for name, converter in _converters(value.__class__).items():
-        if values[name] is not None:
-            values[name] = converter.encode(values[name], articles)
+    values: Json = _encoder(value.__class__)(value, {} if articles is None else articles)
     return values
 
 
@@ -64,12 +61,8 @@ def decode(
     kind: type[Value], stored: Mapping[str, Any], articles: Mapping[str, Article] | None = None
 ) -> Value:
     """The dataclass that `encode` was given. Keys that are not its fields are ignored."""
-    key = cast(Hashable, kind)
-    values = {name: stored[name] for name in field_names(key) if name in stored}
-    for name, converter in _converters(key).items():
-        if values.get(name) is not None:
-            values[name] = converter.decode(values[name], articles)
-    return kind(**values)
+    value: Value = _decoder(cast(Hashable, kind))(stored, articles)
+    return value
 
 
 def field_values(value: Any, *, without: tuple[str, ...] = ()) -> dict[str, Any]:
@@ -187,6 +180,42 @@ _UNCHANGED = _Converter(lambda value, _: value, lambda value, _: value)
 
 
 @cache
+def _encoder(kind: Any) -> Callable[[Any, Any], Any]:
+    names, converters = field_names(kind), [(n, c.encode) for n, c in _converters(kind).items()]
+    # With one name alone it would give a value and not a tuple.
+    values_of = attrgetter(*names, *names[:1])
+
+    def encode_fields(value: Any, articles: Any) -> Json:
+        values = dict(zip(names, values_of(value), strict=False))
+        for name, convert in converters:
+            if (field := values[name]) is not None:
+                values[name] = convert(field, articles)
+        return values
+
+    return encode_fields
+
+
+@cache
+def _decoder(kind: Any) -> Callable[[Any, Any], Any]:
+    names, converters = (
+        set(field_names(kind)),
+        [(n, c.decode) for n, c in _converters(kind).items()],
+    )
+
+    def decode_fields(stored: Any, articles: Any) -> Any:
+        values = (
+            dict(stored)
+            if names.issuperset(stored)
+            else {n: stored[n] for n in names & set(stored)}
+        )
+        for name, convert in converters:
+            if (field := values.get(name)) is not None:
+                values[name] = convert(field, articles)
+        return kind(**values)
+
+    return decode_fields
+
+
 def _converters(kind: Any) -> dict[str, _Converter]:
     """The converters of those fields of a dataclass that JSON cannot hold as they are."""
     types = get_type_hints(kind)
@@ -199,7 +228,7 @@ def _converter(kind: Any) -> _Converter:
     if kind is Article:
         return _Converter(_article_id, lambda id_, articles: articles[id_])
     if isinstance(kind, type) and dataclasses.is_dataclass(kind):
-        return _Converter(encode, lambda value, articles: decode(kind, value, articles))
+        return _Converter(_encoder(kind), _decoder(kind))
     if kind in (datetime, date, time):
         return _Converter(lambda value, _: value.isoformat(), lambda s, _: kind.fromisoformat(s))
     if kind is tzinfo:
@@ -233,9 +262,13 @@ def _optional(inner: _Converter) -> _Converter:
 
 
 def _sequence(kind: Any, item: _Converter) -> _Converter:
+    if item is _UNCHANGED:
+        return _Converter(lambda values, _: list(values), lambda values, _: kind(values))
+    to, back = item
+    # Most sequences are empty.
     return _Converter(
-        lambda values, articles: [item.encode(value, articles) for value in values],
-        lambda values, articles: kind([item.decode(value, articles) for value in values]),
+        lambda values, known: [to(value, known) for value in values] if values else [],
+        lambda values, known: kind([back(value, known) for value in values] if values else ()),
     )
 
 
@@ -267,6 +300,8 @@ def _tagged(value: Any) -> Any:
     if kind is float:
         return value if math.isfinite(value) else {f"{_TAG}float": str(value)}
     if kind is dict or isinstance(value, Mapping):
+        if not value:
+            return {}
         if all(type(k) is str and k not in _UNTAGGERS and well_formed(k) is k for k in value):
             return {key: _tagged(item) for key, item in value.items()}
         keys = (key if isinstance(key, str | int) else str(key) for key in value)

@@ -18,9 +18,10 @@ from svodka.run_report import Report
 from svodka.workers import Workers
 from svodka.workspace.config import Config, read_config
 from svodka.workspace.corrections import with_corrections
-from svodka.workspace.draft.composing import Selection, store_draft
+from svodka.workspace.draft.composing import Selection
 from svodka.workspace.draft.layout import Layout
 from svodka.workspace.draft.outline import Outline
+from svodka.workspace.draft.storing import store_draft
 from svodka.workspace.folder import (
     EXAMPLES,
     OBJECTS,

@@ -1,4 +1,4 @@
-"""Composing the draft from stored articles, and keeping it in step with merges and splits."""
+"""Composing a digest from stored articles."""
 
 import zlib
 from collections import defaultdict
@@ -10,41 +10,29 @@ from typing import Any, Self
 import numpy as np
 
 from svodka.arrays import first_equal
-from svodka.codec import encode
 from svodka.compose.digest import compose_digest
 from svodka.compose.grouping import Groups, Link
-from svodka.compose.notices import may_hold_notice
-from svodka.compose.outlets import identify_outlets
 from svodka.compose.settings import Settings
-from svodka.model import Article, Digest, Language, Recap, Story, count_articles
+from svodka.model import Digest, Language, Recap
 from svodka.stages.rubrics import RubricSet
 from svodka.stages.storylines import LONGEST_PAUSE_SECONDS
 from svodka.workers import SERIAL, Workers
-from svodka.workspace.draft.outline import Outline, Patch, blocks_of, junk_among
-from svodka.workspace.store import edits
-from svodka.workspace.store.articles import Stored, follow, in_time_order, numbered, select
+from svodka.workspace.store.articles import Stored, in_time_order, numbered, select
 from svodka.workspace.store.database import (
     LISTED,
     Connection,
-    Database,
     column,
     dumps,
-    load_state,
-    save_state,
     single,
 )
 from svodka.workspace.store.storylines import (
     links_of,
-    number_in,
     recaps_of,
     storyline_id,
     storylines_of,
 )
-from svodka.workspace.views import Card, Edit
 
-_OUTLETS_NAMED = 5
 _DUE_STORIES = "(SELECT story FROM articles WHERE edition IS NULL)"
-_INSERT = "INSERT INTO draft VALUES (?, ?, ?, ?, ?, ?)"
 
 
 @dataclass(frozen=True)
@@ -137,91 +125,6 @@ class Selection:
         return zip(self.rows, self.is_context, strict=True)
 
 
-def store_draft(database: Database, settings: Settings, version: str, workers: Workers) -> None:
-    """Compose the draft and store it. The caller holds the lock on updates; edits go on."""
-    with database.reading() as db:
-        selection, before = Selection.of_draft(db), _regroupings(db)
-        last_edit = single(db, "SELECT coalesce(max(number), 0) FROM edits")
-    digest = selection.compose(settings, workers)
-    outline = replace(Outline.of(digest, settings, version), last_edit=last_edit)
-    rows, signatures = _rows(digest, settings, patched=False), selection.signatures()
-    with_notices = [row.number for row in selection.rows if may_hold_notice(row.article)]
-    with database.writing() as db:
-        db.execute("DELETE FROM draft")
-        db.executemany(_INSERT, rows)
-        outline.save(db)
-        save_state(db, "with_notices", with_notices)
-        save_state(db, "signatures", signatures)
-        after = _regroupings(db)
-        for number in sorted(before.keys() ^ after.keys()):
-            recompose(db, (before | after)[number], settings)
-
-
-def recompose(db: Connection, edit: Edit, settings: Settings) -> None:
-    """Compose again only the storylines that a merge, a split, a link or its undoing has changed.
-
-    One that is again as the whole draft had it just loses its patch.
-    """
-    outline, touched = Outline.load(db), _storylines_touched(db, edit)
-    place = next(filter(None, map(outline.place_of, touched)), None) if outline else None
-    if outline is None or place is None:
-        return
-    numbers = list(map(number_in, touched))
-    selection = Selection.of_storylines(db, numbers)
-    before, now = load_state(db, "signatures", {}), selection.signatures()
-    places = {storyline: outline.place_of(storyline) or place for storyline in touched}
-    changed = [storyline for storyline in touched if before.get(storyline) != now.get(storyline)]
-    if changed and _may_need_notices(db, outline, selection, touched):
-        selection = selection.with_context(db, load_state(db, "with_notices", []))
-    db.execute(f"DELETE FROM draft WHERE patch > 0 AND patch IN {LISTED}", (dumps(numbers),))
-    outline.patches = {id_: patch for id_, patch in outline.patches.items() if id_ not in touched}
-    if changed:
-        digest = selection.compose(settings_keeping_all(settings, outline.header["language"]))
-        rows = _rows(digest, settings, patched=True)
-        db.executemany(_INSERT, [row for row in rows if storyline_id(row[1]) in changed])
-        for storyline in changed:
-            stories = [story for story in digest.stories if story.storyline == storyline]
-            outline.patches[storyline] = Patch(
-                blocks_of(stories).get(storyline, {}),
-                junk_among(stories, settings),
-                count_articles(stories) - _size(db, outline.blocks.get(storyline, ())),
-                places[storyline],
-            )
-    outline.save(db)
-
-
-def _storylines_touched(db: Connection, edit: Edit) -> list[str]:
-    """The storylines that an edit took from or added to, the one that keeps its place first."""
-    stories = edits.stories_of(edit)
-    stories += [follow(db, story) for story in stories]
-    now = storylines_of(db, stories)
-    named = [*edit.value.get("stories", {}).values(), edit.storyline]
-    named += [storyline_id(now[story]) for story in stories]
-    return list(filter(None, dict.fromkeys(named)))
-
-
-def _size(db: Connection, stories: Iterable[str]) -> int:
-    """The articles that these stories had when the whole draft was composed."""
-    sizes = "SELECT total(json_extract(card, '$.articles')) FROM draft WHERE patch = 0 AND story IN"
-    return int(single(db, f"{sizes} {LISTED}", dumps(list(map(int, stories)))))
-
-
-def _may_need_notices(
-    db: Connection, outline: Outline, selection: Selection, storylines: list[str]
-) -> bool:
-    """Whether to read the legal notices of other stories, any of which may mark a name here.
-
-    That is needless if all of these articles were in the draft and had none.
-    """
-    blocks = [outline.blocks.get(storyline, {}) for storyline in storylines]
-    stories = [story for block in blocks for story in block]
-    marked = f"SELECT 1 FROM draft WHERE story IN {LISTED} AND notices != '{{}}'"
-    listed = dumps([*map(int, stories), *selection.storylines])
-    return _size(db, stories) != selection.is_context.count(False) or bool(
-        single(db, marked, listed)
-    )
-
-
 def settings_keeping_all(settings: Settings, language: Language | None = None) -> Settings:
     """Settings for composing a few stories and dropping none. Own rubrics give the bold words."""
     own = settings.rubrics if isinstance(settings.rubrics, RubricSet) else None
@@ -232,56 +135,4 @@ def settings_keeping_all(settings: Settings, language: Language | None = None) -
         watchlist=None,
         order="time",
         top=None,
-    )
-
-
-def _regroupings(db: Connection) -> dict[int, Edit]:
-    made = edits.active(db, f"kind IN {edits.REGROUPINGS + edits.RELINKINGS}")
-    return {edit.number: edit for edit in made}
-
-
-def _rows(
-    digest: Digest, settings: Settings, *, patched: bool
-) -> list[tuple[int, int, str, str, str, str]]:
-    """A row of the table `draft` for each story."""
-    articles = [article for story in digest.stories for article in story.articles]
-    outlets = identify_outlets(articles, settings.outlets)
-    names = {article.id: outlet.name for article, outlet in zip(articles, outlets, strict=True)}
-    rows = []
-    for story in digest.stories:
-        named: dict[str, Article] = {}
-        fields, card = dumps(encode(story, named)), dumps(encode(_card(story, names)))
-        notices = {id_: digest.notices[id_] for id_ in named if id_ in digest.notices}
-        patch = number_in(story.storyline) if patched else 0
-        rows.append((int(story.id), patch, card, dumps(list(named)), dumps(notices), fields))
-    return rows
-
-
-def _card(story: Story, outlets: dict[str, str]) -> Card:
-    highlights, start = [], 0
-    for passage in story.annotation:
-        highlights += [(start + begin, start + end) for begin, end in passage.highlights]
-        start += len(passage.text) + 1
-    best = story.coverage[0].article
-    names = filter(None, dict.fromkeys(outlets[article.id] for article in story.articles))
-    return Card(
-        story.id,
-        story.title,
-        " ".join(passage.text for passage in story.annotation),
-        tuple(highlights),
-        best.url,
-        best.published,
-        outlet_names=tuple(names)[:_OUTLETS_NAMED],
-        outlets=story.outlets,
-        articles=story.size,
-        reprints=sum(len(entry.reprints) for entry in story.coverage),
-        continued=story.continued,
-        corrects=story.corrects,
-        storyline=story.storyline,
-        linked_by=story.linked_by,
-        repeats=story.repeats,
-        recap=story.recap,
-        kind=story.kind,
-        kind_reason=story.kind_reason,
-        importance_reasons=story.importance_reasons,
     )

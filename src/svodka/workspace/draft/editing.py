@@ -8,9 +8,9 @@ from svodka.messages import Message
 from svodka.render.sanitise import printable
 from svodka.workers import Workers
 from svodka.workspace.context import Context
-from svodka.workspace.draft.composing import recompose
 from svodka.workspace.draft.outline import Outline
 from svodka.workspace.draft.pages import find_section
+from svodka.workspace.draft.patching import change_and_patch
 from svodka.workspace.store import edits
 from svodka.workspace.store.articles import story_number
 from svodka.workspace.store.database import Connection, note_change, single
@@ -214,10 +214,5 @@ def undo(context: Context, number: int | None) -> Edit:
 
 
 def _regroup(context: Context, change: Callable[[Connection], Edit]) -> Edit:
-    """Make an edit and, in the same transaction, compose again the storylines that it changes."""
-    settings = context.settings()
-    with context.database.writing() as db:
-        edit = change(db)
-        if edit.kind in _REGROUPING:
-            recompose(db, edit, settings)
-    return edit
+    """Make an edit and, in the same transaction, patch the storylines that it changes."""
+    return change_and_patch(context.database, context.settings(), lambda db: [change(db)])[0]

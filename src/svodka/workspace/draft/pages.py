@@ -1,7 +1,7 @@
 """Reading the stored draft with the edits applied: as pages of cards, or as a digest."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar, get_args
 
@@ -97,19 +97,21 @@ def _placed(story: Shown, layout: Layout, lead: str, openers: Mapping[str, str])
     is_kept = story.id not in layout.junk and (
         layout.is_showing(story.id) or layout.is_showing(story.storyline)
     )
-    return replace(
-        story,
-        subheading=openers.get(story.id),
-        shown=story.id in layout.shown,
-        repeats=story.repeats and story.id != lead and not layout.is_showing(story.id),
-        kind="news" if is_kept else story.kind,
-        kind_reason="" if is_kept else story.kind_reason,
-    )
+    placed = {
+        "subheading": openers.get(story.id),
+        "shown": story.id in layout.shown,
+        "repeats": story.repeats and story.id != lead and not layout.is_showing(story.id),
+        **({"kind": "news", "kind_reason": ""} if is_kept else {}),
+    }
+    changes: Any = {name: new for name, new in placed.items() if getattr(story, name) != new}
+    return replace(story, **changes) if changes else story
 
 
 def stored_stories(db: Connection, ids: Sequence[str]) -> dict[str, Story]:
     needed = dumps([id_ for named in _stored(db, "articles", ids) for id_ in named])
-    articles = {row.article.id: row.article for row in select(db, f"id IN {LISTED}", needed)}
+    # By number, they are read in the order in which they lie in the file.
+    rows = select(db, f"number IN (SELECT number FROM articles WHERE id IN {LISTED})", needed)
+    articles = {row.article.id: row.article for row in rows}
     return {fields["id"]: decode(Story, fields, articles) for fields in _stored(db, "fields", ids)}
 
 
@@ -192,8 +194,8 @@ def _sections(layout: Layout) -> tuple[DraftSection, ...]:
     )
 
 
-def _stored(db: Connection, part: str, stories: Sequence[str]) -> list[Any]:
+def _stored(db: Connection, part: str, stories: Sequence[str]) -> Iterator[Any]:
     """A column of the stories' rows. A patch's row takes the place of the whole draft's."""
     # SQLite takes the bare column from the row with the maximum.
     latest = f"SELECT {part}, max(patch) FROM draft WHERE story IN {LISTED} GROUP BY story"
-    return list(map(orjson.loads, column(db, latest, dumps(list(map(int, stories))))))
+    return (orjson.loads(text) for text, _ in db.execute(latest, [dumps(list(map(int, stories)))]))

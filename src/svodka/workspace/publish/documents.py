@@ -1,7 +1,7 @@
 """Writing the draft or a past edition to files, publishing the draft, and sending an edition."""
 
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any, Self
 from svodka.compose.digest import with_failed_sources
 from svodka.compose.settings import Settings
 from svodka.dates import resolve_zone
-from svodka.errors import UsageError
+from svodka.errors import OutputError, UsageError
 from svodka.files import atomic, check_not_input
 from svodka.messages import Message
 from svodka.model import Digest, count_articles
@@ -31,6 +31,8 @@ from svodka.workspace.errors import Outdated
 from svodka.workspace.folder import SETTINGS
 from svodka.workspace.publish.channel import Channel
 from svodka.workspace.publish.editions import (
+    as_stored,
+    check_not_pruned,
     edition_number,
     pack_edition,
     packed_edition,
@@ -40,6 +42,7 @@ from svodka.workspace.publish.editions import (
 from svodka.workspace.sources import check_any_works, failed_sources
 from svodka.workspace.store import edits
 from svodka.workspace.store.database import UPDATE, Connection, load_state, save_state, single
+from svodka.workspace.store.upkeep import delete_old_drafts
 from svodka.workspace.views import Delivery, Edit
 
 # An edition is today's until midnight, and for at least this long.
@@ -154,9 +157,9 @@ class Job:
         """Write the files and store the edition; None, and neither, if an edit came meanwhile."""
         from svodka.workspace.publish.delivery import enqueue_edition
 
-        packed = pack_edition(digest)
+        packed = pack_edition(digest, self.workers)
         # The files come from the stored form, so that it gives the same bytes again.
-        digest = unpack_edition(packed)
+        digest = as_stored(digest)
         since, until = (self.settings.since, self.settings.until) if self.settings else (None, None)
         period = since.timestamp() if since else 0, until.timestamp() if until else float("inf")
         with self.context.database.reading() as db:
@@ -186,6 +189,9 @@ class Job:
                     files.close()
         except _EditedMeanwhile:
             return None
+        # The edition is published even if the disk has no room for this, which can wait.
+        with suppress(OutputError):
+            delete_old_drafts(self.context.database)
         return self._document(digest, number)
 
     def _write(self, digest: Digest, edition: int | None = None) -> Document:
@@ -244,8 +250,7 @@ def send(
     with context.database.alone(SEND):
         with context.database.writing() as db:
             number = edition_number(db, "last" if edition is None else edition)
-            # A pruned edition is refused before it is queued.
-            packed_edition(db, number)
+            check_not_pruned(db, number)
             enqueue_edition(db, number, channels, again=again)
         return Rows(Sender(context, channels, report).send_editions(styles), report)
 

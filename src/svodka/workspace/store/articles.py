@@ -163,7 +163,7 @@ def index(database: Database, entries: Iterable[tuple[int, str]]) -> None:
     ascending = sorted(entries)
     with database.for_batches() as db:
         for batch in in_batches(ascending):
-            packed = [(number, _packed(words)) for number, words in batch]
+            packed = [(number, _pack_words(words)) for number, words in batch]
             earlier = indexed_words(db, [number for number, _ in batch])
             with database.batch(db):
                 unindex(db, earlier)
@@ -174,7 +174,9 @@ def index(database: Database, entries: Iterable[tuple[int, str]]) -> None:
 def indexed_words(db: Connection, articles: list[int]) -> dict[int, str]:
     """The words that the index has for the articles with these numbers, by ascending number."""
     chosen = f"SELECT article, lemmas FROM indexed_words WHERE article IN {LISTED} ORDER BY article"
-    return {number: _unpacked(packed) for number, packed in db.execute(chosen, [dumps(articles)])}
+    return {
+        number: unpack_words(packed) for number, packed in db.execute(chosen, [dumps(articles)])
+    }
 
 
 def unindex(db: Connection, entries: Mapping[int, str]) -> None:
@@ -184,14 +186,14 @@ def unindex(db: Connection, entries: Mapping[int, str]) -> None:
     db.execute(f"DELETE FROM indexed_words WHERE article IN {LISTED}", [dumps(list(entries))])
 
 
-def _packed(words: str) -> bytes:
+def _pack_words(words: str) -> bytes:
     try:
         return _ONE_BYTE + words.encode(_ONE_BYTE_ENCODING)
     except UnicodeEncodeError:
         return zlib.compress(words.encode(), 1)
 
 
-def _unpacked(packed: bytes) -> str:
+def unpack_words(packed: bytes) -> str:
     if packed.startswith(_ONE_BYTE):
         return packed[1:].decode(_ONE_BYTE_ENCODING)
     return zlib.decompress(packed).decode()

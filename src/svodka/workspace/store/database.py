@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -24,6 +24,8 @@ APPLICATION_ID = 0x53766F64
 LISTED = "(SELECT value FROM json_each(?))"
 # The lock under which articles are stored, grouped, drafted, published or pruned.
 UPDATE = "update"
+# The state that says which of `draft_rows` are the stored draft.
+GENERATION = "draft_generation"
 
 _BUSY_SECONDS = 120
 _CACHE_KIBIBYTES = 64 * 1024
@@ -32,7 +34,7 @@ _LOCK_POLL_SECONDS = 0.5
 _TURN = "turn"
 # The pages in the log at which a long job's commit copies them into the file. Other commits wait
 # for twice as many, so that an edit is not left to do that job's copying.
-_LOG_PAGES = 4_000
+_LOG_PAGES = 2_000
 # SQLite takes 32,766 values in one statement.
 _MOST_VALUES = 30_000
 
@@ -78,13 +80,13 @@ class Database:
     def for_batches(self) -> Iterator[Connection]:
         """A connection for a long job, which writes in many short transactions: see `batch`.
 
-        They reach the disk together. A power cut may lose the last ones, but none in part.
+        The job holds the lock on updates. Until it lets go, a power cut may lose its latest
+        transactions, but none in part.
         """
         with self.connected() as db:
             db.execute("PRAGMA synchronous = NORMAL")
             db.execute(f"PRAGMA wal_autocheckpoint = {_LOG_PAGES}")
             yield db
-            db.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
     @contextmanager
     def batch(self, db: Connection) -> Iterator[None]:
@@ -111,9 +113,18 @@ class Database:
                     return
                 workers.report_progress(Message("workspace.waiting"), 0)
             if job == UPDATE:
-                # The last connection to close copies and deletes the log, which others wait for.
-                self._format(held.enter_context(self.connected()))
+                held.enter_context(self._keeping_log())
             yield True
+
+    @contextmanager
+    def _keeping_log(self) -> Iterator[None]:
+        """Stay connected, as others wait while the last connection to close deletes the log."""
+        with self.connected() as db:
+            self._format(db)
+            yield
+            # If the disk is full, all stays in the log.
+            with suppress(sqlite3.OperationalError):
+                db.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
     @contextmanager
     def _lock(self, name: str, seconds: float) -> Iterator[bool]:
@@ -238,7 +249,7 @@ def note_change(db: Connection) -> None:
 
 
 def discard_draft(db: Connection) -> None:
-    """Delete the stored draft, when articles that it holds are no longer due."""
+    """Give up the stored draft, when articles that it holds are no longer due."""
     save_state(db, "outline", None)
-    db.execute("DELETE FROM draft")
+    save_state(db, GENERATION, None)
     note_change(db)

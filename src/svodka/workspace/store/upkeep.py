@@ -21,11 +21,13 @@ from svodka.workspace.store import batches, edits
 from svodka.workspace.store.articles import follow, indexed_words, other_versions, select, unindex
 from svodka.workspace.store.database import (
     FILE_NAME,
+    GENERATION,
     LISTED,
     Connection,
     Database,
     column,
     dumps,
+    load_state,
     lookup,
     single,
     with_rows,
@@ -109,6 +111,7 @@ def back_up(database: Database, target: Path, others: list[Path]) -> None:
 
 def prune(database: Database, before: float, editions: bool, workers: Workers) -> int:
     """Delete the stories that had ended by then, unless they are due or edited; count articles."""
+    delete_old_drafts(database)
     with database.for_batches() as db:
         ended = db.execute(
             "SELECT story, count(*) FROM articles WHERE story IN (SELECT story FROM articles"
@@ -128,6 +131,15 @@ def prune(database: Database, before: float, editions: bool, workers: Workers) -
             database.give_way()
             db.executescript(f"PRAGMA incremental_vacuum({_PAGES_AT_ONCE})")
     return count
+
+
+def delete_old_drafts(database: Database) -> None:
+    """Delete the rows of all drafts but the stored one. The caller holds the lock on updates."""
+    with database.for_batches() as db:
+        old = "SELECT rowid FROM draft_rows WHERE generation IS NOT ?"
+        for rows in batches.in_batches(column(db, old, load_state(db, GENERATION))):
+            with database.batch(db):
+                db.execute(f"DELETE FROM draft_rows WHERE rowid IN {LISTED}", [dumps(rows)])
 
 
 def _delete_stories(database: Database, db: Connection, stories: set[int]) -> int:

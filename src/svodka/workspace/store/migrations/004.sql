@@ -1,6 +1,25 @@
--- Format 4 is quicker to write in bulk.
+-- Format 4 is written in short transactions.
 
 -- A row of `indexed_words` that begins with a zero byte has the words in windows-1251.
 
 -- Merging more segments of the index at once rewrites each entry fewer times.
 INSERT INTO words (words, rank) VALUES ('automerge', 16), ('crisismerge', 64);
+
+-- A new draft is written beside the stored one, and takes its place when `state` names it.
+DROP TABLE draft;
+DELETE FROM state WHERE name = 'outline';
+CREATE TABLE draft_rows (
+    generation INTEGER NOT NULL,
+    story INTEGER NOT NULL,
+    -- 0 as the whole draft was composed, or the storyline that an edit has had composed again.
+    patch INTEGER NOT NULL,
+    -- JSON: the Card, the ids of the articles that the Story names, their notices, the Story.
+    card TEXT NOT NULL,
+    articles TEXT NOT NULL,
+    notices TEXT NOT NULL,
+    fields TEXT NOT NULL,
+    PRIMARY KEY (generation, story, patch)
+);
+CREATE INDEX draft_patches ON draft_rows (patch) WHERE patch > 0;
+CREATE VIEW draft AS SELECT story, patch, card, articles, notices, fields FROM draft_rows
+WHERE generation = (SELECT CAST(value AS INTEGER) FROM state WHERE name = 'draft_generation');
