@@ -1,7 +1,7 @@
 """The values that pass between reading, composing and rendering."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, time, tzinfo
 from math import inf
 from typing import Any, Literal
@@ -212,6 +212,14 @@ class Omitted:
     articles: Mapping[Kind, int] = field(hash=False)
 
 
+class LazyStories(Sequence[Story]):
+    """The stories of a section, of which those that are not shown are composed on first use."""
+
+    # Those of the storylines that are shown, and the counts of the others.
+    shown: tuple[Story, ...]
+    omitted: Omitted | None
+
+
 @dataclass(frozen=True, slots=True)
 class Section:
     """A rubric or a theme. A nested rubric follows its parent, with a greater `level`."""
@@ -226,6 +234,12 @@ class Section:
     def storylines(self) -> list[Storyline]:
         """The section's blocks. The stories of each stand together in `stories`, its lead first."""
         return group_storylines(self.stories)
+
+    def abridged(self) -> "Section":
+        stories: Sequence[Story] = self.stories
+        if isinstance(stories, LazyStories):
+            return replace(self, stories=stories.shown, omitted=stories.omitted)
+        return self
 
     def __repr__(self) -> str:
         return f"<Section {self.title} (stories: {len(self.stories)})>"
@@ -274,5 +288,5 @@ class Digest:
         return group_storylines(self.stories)
 
     def abridged(self) -> "Digest":
-        """The digest for a document. One that is kept on disk only counts what is not shown."""
-        return self
+        """The digest for a document, which only counts the stories that are not yet composed."""
+        return replace(self, sections=tuple(section.abridged() for section in self.sections))

@@ -178,3 +178,17 @@ def test_a_work_folder_that_cannot_be_made(news, shrink):
     options["work_dir"].touch()
     with pytest.raises(svodka.OutputError, match="work_dir="):
         svodka.reprints(news, **options)
+
+
+def test_an_interrupted_digest_resumes_on_a_local_cluster(news, shrink, tmp_path):
+    def stop_when_composing(label, done, total):
+        if label.startswith("Composing"):
+            press_ctrl_c()
+
+    options = shrink() | {"top": 10}
+    svodka.digest(news, tmp_path / "local.json", **options)
+    with pytest.raises(KeyboardInterrupt):
+        svodka.digest(news, progress=stop_when_composing, **options)
+    options |= {"cluster": "local", "jobs": 1}
+    assert has_resumed(svodka.digest(news, tmp_path / "dask.json", **options))
+    assert (tmp_path / "dask.json").read_bytes() == (tmp_path / "local.json").read_bytes()

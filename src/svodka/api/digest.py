@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 from svodka.compose.digest import assemble_digest, with_failed_sources
 from svodka.compose.selection import Selection, select_articles
+from svodka.compose.settings import Settings
 from svodka.errors import UsageError
 from svodka.files import check_not_input
 from svodka.messages import Message
-from svodka.model import Digest
-from svodka.options import READING_HELP, Inputs, with_help, workers_for
+from svodka.model import Article, Digest
+from svodka.options import READING_HELP, SCALE_HELP, Inputs, Options, with_help, workers_for
 from svodka.pipeline.digest_options import (
     DIGEST_HELP,
     DigestOptions,
@@ -23,11 +24,14 @@ from svodka.pipeline.documents import Document, File, ThemeMap, map_paths, outpu
 from svodka.pipeline.own_columns import group_column
 from svodka.pipeline.reading import read
 from svodka.readers.inputs import each_input
+from svodka.results import Rows
 from svodka.run_report import Report
+from svodka.scale.inputs import Folder, LargeRun, Spooled, check_no_cluster, read_or_spool
 from svodka.text import chronological
+from svodka.workers import Workers
 
 
-@with_help(DIGEST_HELP, READING_HELP)
+@with_help(DIGEST_HELP, SCALE_HELP, READING_HELP)
 def digest(
     inputs: Inputs = None,
     output: File | Sequence[File] = (),
@@ -38,6 +42,8 @@ def digest(
     publish: bool = False,
     send: bool = False,
     edition: int | str | None = None,
+    cluster: str | None = None,
+    work_dir: Folder = None,
     **options: Unpack[DigestOptions],
 ) -> Document:
     """Make a digest, and write it to each `output` in the format that its suffix names.
@@ -63,11 +69,23 @@ def digest(
     if inputs is None:
         from svodka.api.workspace import workspace_digest
 
+        check_no_cluster(cluster)
         return workspace_digest(workspace, output, template, publish, send, edition, options)
     if workspace is not None or publish or send or edition is not None:
         raise UsageError(Message("digest.workspace_takes_no_input"))
     paths = output_paths(output, template)
-    document, _ = _compose(inputs, paths, options, story_column)
+    inputs, settings, reading, notes = _prepare(inputs, paths, options)
+    large_run = LargeRun(reading, cluster, work_dir)
+    given = read_or_spool(inputs, large_run)
+    large_run.reading.report.add(notes)
+    if isinstance(given, Spooled):
+        from svodka.scale.digest import sharded_digest
+
+        document = _document(
+            sharded_digest(given, settings, story_column), large_run.reading.report
+        )
+    else:
+        document, _ = _compose(given, settings, workers_for(reading), story_column)
     for path in paths:
         document.write(path, template=template)
     return document
@@ -97,7 +115,10 @@ def map(
         inputs = digest(workspace=workspace, **options)
     elif not isinstance(inputs, Digest):
         options["detail"] = "headlines"
-        inputs, selection = _compose(inputs, paths, options)
+        sources, settings, reading, notes = _prepare(inputs, paths, options)
+        given = read(sources, **reading)
+        given.report.add(notes)
+        inputs, selection = _compose(given, settings, workers_for(reading))
     workers_for(options).report_progress(Message("digest.drawing_map"), 0)
     report = inputs.report if isinstance(inputs, Document) else Report()
     drawn = ThemeMap(inputs, lay_out_map(inputs, selection), report)
@@ -106,16 +127,19 @@ def map(
     return drawn
 
 
-def _compose(
-    inputs: Inputs, outputs: list[Path], options: DigestOptions, story_column: str | None = None
-) -> tuple[Document, Selection]:
+def _prepare(
+    inputs: Inputs, outputs: list[Path], options: DigestOptions
+) -> tuple[list[Any], Settings, Options, Report]:
+    """The inputs, the checked settings, the options for reading, and the warnings so far."""
     inputs = list(each_input(inputs))
     check_not_input(outputs, (item for item in inputs if isinstance(item, Path)))
-    choices, reading = split_options(options)
-    notes, workers = Report(), workers_for(reading)
-    settings = make_settings(choices, reading, notes)
-    given = read(inputs, **reading)
-    given.report.add(notes)
+    (choices, reading), notes = split_options(options), Report()
+    return inputs, make_settings(choices, reading, notes), reading, notes
+
+
+def _compose(
+    given: Rows[Article], settings: Settings, workers: Workers, story_column: str | None = None
+) -> tuple[Document, Selection]:
     check_blocks(settings, given.rows, given.report)
     if story_column is not None:
         labels = zip(given, group_column(given, story_column), strict=True)
@@ -123,6 +147,8 @@ def _compose(
         settings = replace(settings, grouping=replace(settings.grouping, stories=stories))
     articles = [given.rows[position] for position in chronological(given.rows)]
     selection = select_articles(articles, settings, None, workers)
-    composed = assemble_digest(selection, settings, workers)
-    composed = with_failed_sources(composed, given.report.failed_sources)
-    return Document.of(composed, given.report), selection
+    return _document(assemble_digest(selection, settings, workers), given.report), selection
+
+
+def _document(digest: Digest, report: Report) -> Document:
+    return Document.of(with_failed_sources(digest, report.failed_sources), report)

@@ -15,7 +15,7 @@ from svodka.errors import UsageError
 from svodka.files import check_not_input, check_writable
 from svodka.messages import Message
 from svodka.model import Article, Language
-from svodka.options import READING_HELP, Inputs, with_help, workers_for
+from svodka.options import READING_HELP, SCALE_HELP, Inputs, with_help, workers_for
 from svodka.pipeline.digest_options import check_blocks, make_settings, split_options
 from svodka.pipeline.documents import File, as_paths
 from svodka.pipeline.mentions import (
@@ -33,6 +33,7 @@ from svodka.readers.settings.objects import Objects, load_objects
 from svodka.render.report_files import check_report_format
 from svodka.results import Rows
 from svodka.run_report import Report
+from svodka.scale.inputs import Folder, LargeRun, Spooled, check_no_cluster, read_or_spool
 from svodka.stages.mentions import Watchlist
 from svodka.text import chronological
 from svodka.workspace.folder import is_workspace
@@ -41,7 +42,7 @@ if TYPE_CHECKING:
     from svodka.workspace.context import Context
 
 
-@with_help(MENTION_HELP, READING_HELP)
+@with_help(MENTION_HELP, SCALE_HELP, READING_HELP)
 def mentions(
     inputs: Inputs = None,
     *,
@@ -50,6 +51,8 @@ def mentions(
     workspace: File | None = None,
     ads: bool = False,
     labels: bool = False,
+    cluster: str | None = None,
+    work_dir: Folder = None,
     **options: Unpack[MentionOptions],
 ) -> Rows[Any]:
     """Find the articles that name each object, with the role, the tone and who is quoted.
@@ -61,9 +64,13 @@ def mentions(
         ads: Also list the mentions in ads, which a report counts apart.
         labels: Give only the corrected tones, as rows with `text`, `start`, `end` and `tone`.
     """
-    run = _Run.start(inputs, objects, corrections, workspace, dict(options))
+    run = _Run.start(inputs, objects, corrections, workspace, dict(options), cluster, work_dir)
     workers = workers_for(options)
-    if run.context is None:
+    if run.spooled:
+        from svodka.scale.mentions import sharded_mentions
+
+        found = sharded_mentions(run.spooled, run.watchlist, run.settings)
+    elif run.context is None:
         found = list_mentions(run.articles, run.watchlist, run.settings, workers)
     else:
         from svodka.workspace.mentions import corrected_mentions, find_stored_mentions
@@ -76,7 +83,7 @@ def mentions(
     return mention_rows(found, run.report, ads=ads, labels=labels)
 
 
-@with_help(MENTION_HELP, READING_HELP)
+@with_help(MENTION_HELP, SCALE_HELP, READING_HELP)
 def report(
     inputs: Inputs = None,
     output: File | Sequence[File] = (),
@@ -88,6 +95,8 @@ def report(
     template: File | None = None,
     title: str | None = None,
     language: Language | None = None,
+    cluster: str | None = None,
+    work_dir: Folder = None,
     **options: Unpack[MentionOptions],
 ) -> ReportDocument:
     """Report what was said of your own object and its rivals, by default in the last seven days.
@@ -107,11 +116,15 @@ def report(
         check_report_format(path, Path(template) if template else None)
         check_writable(path)
     given = {**options, "title": title, "language": language}
-    run = _Run.start(inputs, objects, corrections, workspace, given)
+    run = _Run.start(inputs, objects, corrections, workspace, given, cluster, work_dir)
     own_releases = run.read_releases(releases, options)
     check_not_input(paths, run.report.paths)
     settings, workers = run.settings, workers_for(options)
-    if run.context is None:
+    if run.spooled:
+        from svodka.scale.mentions import sharded_report
+
+        composed = sharded_report(run.spooled, run.watchlist, settings, own_releases)
+    elif run.context is None:
         now = datetime.now(settings.timezone)
         times = np.array([moment_of(article, settings.timezone) for article in run.articles])
         period = choose_period(settings.since, settings.until, now, latest_time(times, now))
@@ -144,13 +157,14 @@ def correct_tone(id: str, object: str, tone: str | None, *, workspace: File = ".
 
 @dataclass(frozen=True)
 class _Run:
-    """The checked arguments of a call, with its articles or else its workspace."""
+    """The checked arguments of a call, with its articles in memory or on disk, or its workspace."""
 
     watchlist: Watchlist
     settings: Settings
     report: Report
     articles: Sequence[Article] = ()
     context: "Context | None" = None
+    spooled: Spooled | None = None
 
     @classmethod
     def start(
@@ -160,6 +174,8 @@ class _Run:
         corrections: Inputs,
         workspace: File | None,
         options: dict[str, Any],
+        cluster: str | None,
+        work_dir: Folder,
     ) -> "_Run":
         known = {*MentionOptions.__annotations__, "title", "language"}
         if unknown := sorted(options.keys() - known):
@@ -169,6 +185,7 @@ class _Run:
         if inputs is None:
             from svodka.workspace.mentions import settings_of, watchlist_of
 
+            check_no_cluster(cluster)
             if workspace is None and not is_workspace(Path()):
                 raise UsageError(Message("workspace.no_input"))
             context = _open(workspace or ".")
@@ -183,8 +200,12 @@ class _Run:
         followed = load_objects(objects)
         watchlist = Watchlist(followed, read_corrections(corrections, followed, notes))
         settings = make_settings(choices, reading, notes)
-        given = read(inputs, **reading)
-        given.report.add(notes)
+        large_run = LargeRun(reading, cluster, work_dir)
+        given, report = read_or_spool(inputs, large_run), large_run.reading.report
+        report.add(notes)
+        if isinstance(given, Spooled):
+            warn_of_unknown_ids(watchlist.corrections, given.spool.ids, report)
+            return cls(watchlist, settings, report, spooled=given)
         check_blocks(settings, given.rows, given.report)
         warn_of_unknown_ids(watchlist.corrections, (one.id for one in given), given.report)
         articles = [given.rows[position] for position in chronological(given.rows)]

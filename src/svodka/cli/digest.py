@@ -13,6 +13,7 @@ from svodka.cli.common import (
     reading_options,
     reads_input,
     say_report,
+    scale_options,
     show,
     together,
     writes_rows,
@@ -79,6 +80,7 @@ digest_options = together(
 @click.option("--edition", metavar="N|last")
 @click.argument("inputs", metavar="[INPUT]...", nargs=-1, type=as_argument)
 @reading_options
+@scale_options
 def digest(inputs: tuple[str, ...], output: tuple[Path, ...], **options: Any) -> None:
     if not (output or options["publish"] or options["send"]):
         raise click.MissingParameter(param_hint=["-o", "--output"], param_type="option")
@@ -94,14 +96,15 @@ def repeats(inputs: tuple[str, ...], output: Path | None, **options: Any) -> Non
 
 
 def _summarise(document: "Document", outputs: tuple[Path, ...], sent: bool) -> None:
-    stories = list(document.stories)
+    from svodka.render.digest_json import count_digest
+
     say_report(document.report)
     for reason, count in document.left_out.items():
         say(Message("cli.left_out", reason=Message(_REASONS[reason]), count=count))
-    storylines = len({story.storyline or story.id for story in stories})
-    shown = len({story.storyline or story.id for story in stories if story.shown})
+    counts = count_digest(document)
+    storylines, shown = counts["storylines"], counts["shown_storylines"]
     cut = Message("cli.shown", count=shown) if shown < storylines else ""
-    done = [Message("cli.stories", stories=len(stories), storylines=storylines, cut=cut)]
+    done = [Message("cli.stories", stories=counts["stories"], storylines=storylines, cut=cut)]
     if outputs:
         done.append(Message("cli.wrote", paths=outputs))
     if document.edition:

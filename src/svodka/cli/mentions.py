@@ -12,6 +12,7 @@ from svodka.cli.common import (
     period_options,
     reading_options,
     say_report,
+    scale_options,
     show,
     together,
     writes_rows,
@@ -30,6 +31,7 @@ _mention_options = together(
     workspace_option,
     click.argument("inputs", metavar="[INPUT]...", nargs=-1, type=as_argument),
     reading_options,
+    scale_options,
 )
 
 

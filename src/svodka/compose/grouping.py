@@ -107,6 +107,13 @@ def group(
     return Grouped(originals, stories)
 
 
+def own_labels(stories: Mapping[str, str], ids: Sequence[str]) -> Ints:
+    """For each id, the position of the first one in the same story of the user's own."""
+    firsts: dict[str, int] = {}
+    labels = [firsts.setdefault(stories[i], at) if i in stories else at for at, i in enumerate(ids)]
+    return np.array(labels, np.int64)
+
+
 class Link(NamedTuple):
     """Why a story is in its storyline."""
 
@@ -173,10 +180,8 @@ class Groups:
         if (own := settings.stories) is None:
             originals, found = group(corpus, settings, workers)
         else:
-            firsts: dict[str, int] = {}
-            labels = [firsts.setdefault(own[i], at) if i in own else at for at, i in enumerate(ids)]
             originals = find_reprints(corpus, workers=workers)
-            found = Grouping.of_labels(np.array(labels, np.int64))
+            found = Grouping.of_labels(own_labels(own, ids))
         storylines, links = link_storylines(corpus, found.labels, ids, settings, workers)
         in_edition = np.zeros(len(corpus), bool)
         return cls(

@@ -1,12 +1,13 @@
 """The counts behind the digest's charts."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta, tzinfo
 
 import numpy as np
 
-from svodka.arrays import Bools
+from svodka.arrays import Bools, Floats
+from svodka.compose.report.periods import moment_of
 from svodka.model import Article, Overview
 from svodka.text import Names
 
@@ -21,25 +22,44 @@ def make_overview(
     dated: Sequence[Article], zone: tzinfo, outlets: Sequence[str], names: Names, counted: Bools
 ) -> Overview:
     """The counts of the articles that `counted` marks; `dated` and `outlets` are among theirs."""
+    moments = np.array([moment_of(article, zone) for article in dated])
+    has_time = np.array([article.has_time for article in dated], bool)
+    chosen = charted_mentions(names) & counted[names.corpus.token_articles[names.begins]]
+    named = ((name, count) for _, name, count in ranked_entities(names, chosen))
+    return overview_of(moments, has_time, zone, outlets, named)
+
+
+def overview_of(
+    moments: Floats,
+    has_time: Bools,
+    zone: tzinfo,
+    outlets: Iterable[str],
+    names: Iterable[tuple[str, int]],
+) -> Overview:
+    """The charts of the dated articles' times, of all outlets, and of names by falling count."""
     sources = Counter(outlets)
     del sources[""]
     return Overview(
-        timeline=_timeline(dated, zone),
+        timeline=_timeline(moments, has_time, zone),
         outlets=tuple(sources.most_common(_BARS)) if len(sources) > 1 else (),
-        names=_most_mentioned(names, counted, {name.casefold() for name in sources}),
+        names=_most_mentioned(names, {name.casefold() for name in sources}),
     )
 
 
-def _timeline(articles: Sequence[Article], zone: tzinfo) -> tuple[tuple[datetime, int], ...]:
+def charted_mentions(names: Names) -> Bools:
+    """The mentions that count: not those of outlets that are cited as sources."""
+    return names.is_reported & ~names.is_source
+
+
+def ranked_entities(names: Names, chosen: Bools) -> Iterator[tuple[int, str, int]]:
+    """Each entity with its name and the articles that have a chosen mention of it, most first."""
+    counts = names.article_counts(chosen)
+    for entity in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
+        yield entity, names.entity_name(entity), int(counts[entity])
+
+
+def _timeline(times: Floats, has_time: Bools, zone: tzinfo) -> tuple[tuple[datetime, int], ...]:
     """Articles by steps of time. A date without a time counts only in steps of a day or more."""
-    has_time = np.array([article.has_time for article in articles], bool)
-    # Noon keeps such a date on its own day in the digest's zone.
-    moments = (
-        at if article.has_time else at.replace(hour=12, tzinfo=zone)
-        for article in articles
-        if (at := article.published)
-    )
-    times = np.array([moment.timestamp() for moment in moments])
     if not len(times) or times.min() == times.max():
         return ()
     # Times that are whole days apart would be drawn as a comb of hours.
@@ -55,15 +75,13 @@ def _timeline(articles: Sequence[Article], zone: tzinfo) -> tuple[tuple[datetime
     return tuple(zip(edges, np.bincount(bars).tolist(), strict=True))[bars.min() // 6 * 6 :]
 
 
-def _most_mentioned(names: Names, counted: Bools, outlets: set[str]) -> tuple[tuple[str, int], ...]:
-    """Entities by the number of articles that mention them, without outlets that are sources."""
-    in_digest = counted[names.corpus.token_articles[names.begins]]
-    counts = names.article_counts(in_digest & names.is_reported & ~names.is_source)
+def _most_mentioned(
+    names: Iterable[tuple[str, int]], outlets: set[str]
+) -> tuple[tuple[str, int], ...]:
     found: dict[str, int] = {}
-    for entity in np.argsort(-counts, kind="stable").tolist():
-        if counts[entity] < 2 or len(found) == _BARS:
+    for name, count in names:
+        if count < 2 or len(found) == _BARS:
             break
-        name = names.entity_name(entity)
         if name.casefold() not in outlets:
-            found.setdefault(name, int(counts[entity]))
+            found.setdefault(name, count)
     return tuple(found.items())

@@ -39,11 +39,16 @@ class SectionPlanner:
     best: Ints
     importance: Floats
     workers: Workers
+    # Each article's storyline, if the selection is only a sample of the input.
+    storylines: Ints | None = None
 
     @cached_property
     def _vectors(self) -> csr_array:
         groups = self.selection.groups
-        sums = group_sums(groups.storylines[groups.stories], theme_vectors(self.selection.corpus))
+        storylines = (
+            groups.storylines[groups.stories] if self.storylines is None else self.storylines
+        )
+        sums = group_sums(storylines, theme_vectors(self.selection.corpus))
         return unit_rows(strongest(sums, _TERMS_PER_STORYLINE))
 
     def in_order(self, storylines: Ints, order: Literal["importance", "time"]) -> Ints:

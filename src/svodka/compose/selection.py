@@ -43,12 +43,7 @@ class Selection:
     @cached_property
     def times(self) -> Floats:
         """The articles' times, with NaN for one that is missing, far off or in the future."""
-        times = self.corpus.times
-        is_future = times > time.time() + _LATEST_SECONDS
-        # If all are in the future, it is rather the machine's clock that is wrong.
-        if (is_future | np.isnan(times)).all():
-            return credible_times(times)
-        return credible_times(np.where(is_future, np.nan, times))
+        return believable_times(self.corpus.times)
 
     @cached_property
     def outlet_numbers(self) -> Ints:
@@ -76,7 +71,7 @@ def select_articles(
     outlets = identify_outlets(articles, settings.outlets)
     # What an earlier edition has carried is only context, and no filter applies to it.
     is_context = groups.in_edition if groups else np.zeros(len(articles), bool)
-    outside = ~is_context & np.array([not _in_period(a, settings) for a in articles], bool)
+    outside = ~is_context & np.array([not in_period(a, settings) for a in articles], bool)
     blocked = ~is_context & ~outside & np.array([outlet.blocked for outlet in outlets], bool)
     left_out: dict[Reason, int] = {"period": int(outside.sum()), "blocked": int(blocked.sum())}
     kept = np.flatnonzero(~outside & ~blocked)
@@ -121,7 +116,16 @@ def _read_texts(corpus: Corpus, articles: list[Article]) -> tuple[Kinds, Names]:
     return find_junk(corpus, articles), names
 
 
-def _in_period(article: Article, settings: Settings) -> bool:
+def believable_times(times: Floats) -> Floats:
+    """The times, with NaN for one that is far off or in the future."""
+    is_future = times > time.time() + _LATEST_SECONDS
+    # If all are in the future, it is rather the machine's clock that is wrong.
+    if (is_future | np.isnan(times)).all():
+        return credible_times(times)
+    return credible_times(np.where(is_future, np.nan, times))
+
+
+def in_period(article: Article, settings: Settings) -> bool:
     """Whether the article may be from the period: so is an undated one, or one dated by a day."""
     if article.published is None or article.timestamp is None:
         return True

@@ -10,7 +10,7 @@ import numpy as np
 
 from svodka.about_us import Tone, ToneSource
 from svodka.compose.report.columns import parse_tone
-from svodka.compose.report.periods import moment_of
+from svodka.compose.report.periods import in_bounds, moment_of
 from svodka.compose.report.scanning import Candidates
 from svodka.compose.report.values import Mention, MentionReport, Role
 from svodka.compose.settings import Settings
@@ -148,11 +148,8 @@ def list_mentions(
 ) -> list[Mention]:
     """The mentions in those of the chronological articles that are in the settings' period."""
     times = np.array([moment_of(article, settings.timezone) for article in articles])
-    too_early = times < (settings.since.timestamp() if settings.since else -np.inf)
-    too_late = times > (settings.until.timestamp() if settings.until else np.inf)
-    return Candidates.find(
-        articles, ~too_early & ~too_late, watchlist, settings, workers
-    ).mentions()
+    wanted = in_bounds(times, settings.since, settings.until)
+    return Candidates.find(articles, wanted, watchlist, settings, workers).mentions()
 
 
 def mention_rows(

@@ -47,9 +47,15 @@ def write_digest(
 ) -> None:
     """Write the digest in the format that the path's suffix names."""
     check_digest_format(path, template)
-    with atomic(path) as draft:
-        data = render_digest(digest, path.suffix, template=template, report=report, number=number)
-        draft.write_bytes(data)
+    with atomic(path) as draft, draft.open("wb") as file:
+        if (suffix := path.suffix.lower()) == ".json":
+            from svodka.render.digest_json import json_pieces
+
+            file.writelines(json_pieces(digest))
+        else:
+            file.write(
+                render_digest(digest, suffix, template=template, report=report, number=number)
+            )
 
 
 def render_digest(

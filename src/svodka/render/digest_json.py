@@ -1,6 +1,6 @@
 """The digest as JSON: every story, shown or not, and every article once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -8,26 +8,83 @@ import orjson
 
 from svodka.codec import field_values, plain, to_json
 from svodka.messages import translate
-from svodka.model import Article, Digest, Passage, Story, Storyline, count_articles
+from svodka.model import (
+    Article,
+    Digest,
+    Passage,
+    Section,
+    Story,
+    Storyline,
+    count_articles,
+    group_storylines,
+)
 
 
 def render_json(digest: Digest) -> bytes:
+    return b"".join(json_pieces(digest))
+
+
+def json_pieces(digest: Digest) -> Iterator[bytes]:
+    """The file piece by piece, with a line for each story, so that few stories are held at once."""
+    head = orjson.dumps(plain(_head(digest)), option=orjson.OPT_INDENT_2)
+    storylines: list[bytes] = []
+
+    def stories(section: Section) -> Iterator[list[bytes]]:
+        for _, run in groupby(section.stories, lambda story: story.storyline or story.id):
+            own = list(run)
+            storylines.append(to_json(_storyline(*group_storylines(own))))
+            yield from ([to_json(_story(story, digest))] for story in own)
+
+    def whole(section: Section) -> Iterator[bytes]:
+        title = to_json(plain(section.title))
+        yield b'{\n      "title": %b,\n      "level": %d,\n      "stories": ' % (
+            title,
+            section.level,
+        )
+        yield from _array(stories(section), 3)
+        yield b"\n    }"
+
+    yield head.removesuffix(b"\n}") + b',\n  "sections": '
+    yield from _array(map(whole, digest.sections), 1)
+    yield b',\n  "storylines": '
+    yield from _array(([line] for line in storylines), 1)
+    yield b"\n}\n"
+
+
+def _array(items: Iterable[Iterable[bytes]], depth: int) -> Iterator[bytes]:
+    """A JSON array at that depth of nesting, of items that are each given in pieces."""
+    indent, opening = b"\n" + b"  " * depth, b"["
+    for item in items:
+        yield opening + indent + b"  "
+        yield from item
+        opening = b","
+    yield b"[]" if opening == b"[" else indent + b"]"
+
+
+def count_digest(digest: Digest) -> dict[str, int]:
+    """The digest's counts, for which no story has to be composed."""
+    digest = digest.abridged()
     stories = list(digest.stories)
-    storylines = digest.storylines
+    omitted = [section.omitted for section in digest.sections if section.omitted]
+    storylines = {story.storyline or story.id for story in stories}
+    return {
+        "articles": count_articles(stories) + sum(sum(o.articles.values()) for o in omitted),
+        "outlets": digest.outlets,
+        "stories": len(stories) + sum(sum(o.stories.values()) for o in omitted),
+        "shown": sum(story.shown for story in stories),
+        "storylines": len(storylines) + sum(o.storylines for o in omitted),
+        "shown_storylines": len({story.storyline or story.id for story in stories if story.shown}),
+    }
+
+
+def _head(digest: Digest) -> dict[str, Any]:
     overview = digest.overview
-    head = {
+    return {
         "title": digest.title,
         "language": digest.language,
         "period": digest.period and {"since": digest.period[0], "until": digest.period[1]},
         "timezone": str(digest.timezone),
-        "counts": {
-            "articles": count_articles(stories),
-            "outlets": digest.outlets,
-            "stories": len(stories),
-            "shown": sum(story.shown for story in stories),
-            "storylines": len(storylines),
-            "shown_storylines": sum(storyline.lead.shown for storyline in storylines),
-        },
+        "counts": count_digest(digest),
         "left_out": dict(sorted(digest.left_out.items())),
         "failed_sources": [
             {"source": name, "cause": translate(why, digest.language)}
@@ -42,20 +99,6 @@ def render_json(digest: Digest) -> bytes:
         },
         "name_notices": digest.name_notices,
     }
-    # Encoding each story at once, a line for each, keeps memory flat and the collector idle.
-    sections = [
-        {
-            "title": plain(section.title),
-            "level": section.level,
-            "stories": [
-                orjson.Fragment(to_json(_story(story, digest))) for story in section.stories
-            ],
-        }
-        for section in digest.sections
-    ]
-    layout = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
-    lines = [orjson.Fragment(to_json(_storyline(storyline))) for storyline in storylines]
-    return orjson.dumps({**plain(head), "sections": sections, "storylines": lines}, option=layout)
 
 
 def _storyline(storyline: Storyline) -> dict[str, Any]:

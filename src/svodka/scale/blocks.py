@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, vstack
 from scipy.sparse.csgraph import connected_components
 
 from svodka.arrays import Ints, batches, mix, owners
-from svodka.scale.runner import Arrays, Done
+from svodka.scale.runner import Arrays, Done, as_matrix
 from svodka.similarity.neighbours import keep_entries, nearest_neighbours, strongest
 from svodka.similarity.vectors import (
     count_matrix,
@@ -86,12 +86,15 @@ def sketch(corpus: Corpus) -> Arrays:
     places = np.arange(len(corpus.forms)) - corpus.article_starts[corpus.token_articles]
     counts = term_counts(corpus, weights=2 / (1 + places / _HALF_WEIGHT_AT))
     vectors = unit_rows(strongest(tfidf_vectors(counts), _TERMS))
+    return as_term_vectors("sketch", vectors, corpus)
+
+
+def as_term_vectors(name: str, vectors: csr_array, corpus: Corpus) -> Arrays:
+    """Vectors over a corpus's terms, in columns that mean the same in every shard."""
     columns = corpus.vocabulary.term_hashes[vectors.indices] >> (64 - _COLUMN_BITS)
-    return {
-        "sketch_weights": vectors.data.astype(np.float16),
-        "sketch_columns": columns.astype(np.int32),
-        "sketch_starts": vectors.indptr.astype(np.int32),
-    }
+    shape = vectors.shape[0], 2**_COLUMN_BITS
+    hashed = csr_array((vectors.data, columns.astype(np.int32), vectors.indptr), shape)
+    return as_matrix(name, hashed, np.float16)
 
 
 def neighbour_links(
@@ -101,13 +104,14 @@ def neighbour_links(
 
     Each argument lists sketched shards, as their articles and their results.
     """
-    members, vectors = [part for part, _ in asking], [_vectors(done) for _, done in asking]
+    members = [part for part, _ in asking]
+    vectors = [done.matrix("sketch") for _, done in asking]
     rows = np.arange(sum(map(len, members)))
     asked = np.zeros(2**_COLUMN_BITS, bool)
     for part in vectors:
         asked[part.indices] = True
     for articles, done in others:
-        part = _vectors(done)
+        part = done.matrix("sketch")
         members.append(articles)
         vectors.append(keep_entries(part, asked[part.indices]))
     found = nearest_neighbours(
@@ -122,8 +126,3 @@ def neighbour_links(
     linked = np.union1d(articles[rows], articles[found.indices])
     left, right = np.searchsorted(linked, articles[np.stack([owners(found.indptr), found.indices])])
     return linked, count_matrix(left, right, (len(linked), len(linked)), found.data)
-
-
-def _vectors(done: Done) -> csr_array:
-    starts, weights = done["sketch_starts"], done["sketch_weights"].astype(np.float32)
-    return csr_array((weights, done["sketch_columns"], starts), (len(starts) - 1, 2**_COLUMN_BITS))

@@ -46,7 +46,7 @@ class WorkFolder:
         key = hashlib.sha256(pickle.dumps((_program(), job))).hexdigest()[:32]
         results = self.path / f"done-{key}"
         with self.guarding():
-            results.mkdir()
+            results.mkdir(exist_ok=True)
             for folder in self._abandoned():
                 for result in (folder / results.name).glob("[!.]*.npz"):
                     result.replace(results / result.name)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from svodka.arrays import Ints
+from svodka.errors import UsageError
 from svodka.messages import Message
 from svodka.model import Article
 from svodka.options import Inputs, Options
@@ -123,6 +124,12 @@ def read_or_spool(inputs: Inputs, large_run: LargeRun) -> Rows[Article] | Spoole
     reading.report.read = len(spool)
     reading.close()
     return Spooled(large_run, folder, spool)
+
+
+def check_no_cluster(cluster: str | None) -> None:
+    """Refuse a cluster for the work of a workspace, which never leaves the machine."""
+    if cluster:
+        raise UsageError(Message("scale.workspace_on_cluster"))
 
 
 def _weight(found: Found) -> int:

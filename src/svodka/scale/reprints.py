@@ -27,13 +27,8 @@ _SHINGLE_WORDS, _KEYS, _HASHES_PER_KEY = 4, 6, 2
 
 def sharded_reprints(given: Spooled, method: str) -> Rows[ReprintRow]:
     """The rows of `reprints` for an input on disk."""
-    stage = Stage(
-        Message("scale.finding_reprints"), partial(_fold, method), method != DEFAULT_METHOD
-    )
     with given.run("reprints", method) as run:
-        shards = run.overlapping(stage)
-        shards += distant_copies(run, shards, replace(stage, label=Message("scale.distant_copies")))
-        originals = originals_of(len(run.spool), shards)
+        originals = find_originals(run, method)
 
     def load(numbers: Ints) -> tuple[list[Article], Corpus]:
         articles = given.spool.articles(numbers)
@@ -43,7 +38,16 @@ def sharded_reprints(given: Spooled, method: str) -> Rows[ReprintRow]:
     return given.rows(ReprintRow, partial(reprint_columns, found, given.spool.ids))
 
 
-def _fold(method: str, corpus: Corpus) -> Arrays:
+def find_originals(run: ShardedRun, method: str = DEFAULT_METHOD) -> Ints:
+    """For each article, the earliest one with the same text."""
+    label = Message("scale.finding_reprints")
+    stage = Stage(label, partial(fold, method=method), method != DEFAULT_METHOD)
+    shards = run.overlapping(stage)
+    shards += distant_copies(run, shards, replace(stage, label=Message("scale.distant_copies")))
+    return originals_of(len(run.spool), shards)
+
+
+def fold(corpus: Corpus, method: str = DEFAULT_METHOD) -> Arrays:
     return with_keys(corpus, find_copies(corpus, method=method))
 
 

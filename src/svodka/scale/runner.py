@@ -10,8 +10,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 import psutil
+from scipy.sparse import csr_array
 
 from svodka.arrays import Ints
+from svodka.codec import pack, unpack
 from svodka.files import atomic
 from svodka.messages import Message
 from svodka.run_report import Report
@@ -20,6 +22,8 @@ from svodka.workers import Workers
 
 Task = TypeVar("Task")
 Arrays = dict[str, Any]
+
+_MATRIX_PARTS = "data", "columns", "starts", "shape"
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,27 @@ class Done:
     def notes(self) -> tuple[bytes, Ints]:
         """What `as_notes` was given, as a part for `Records.write`."""
         return self["notes"].tobytes(), self["note_lengths"]
+
+    def value(self, name: str) -> Any:
+        """What `as_value` was given."""
+        return unpack(self[name].tobytes())
+
+    def matrix(self, name: str) -> csr_array:
+        """What `as_matrix` was given."""
+        data, columns, starts, shape = (self[f"{name}_{part}"] for part in _MATRIX_PARTS)
+        return csr_array((data.astype(np.float32), columns, starts), tuple(shape))
+
+
+def as_value(name: str, value: Any) -> Arrays:
+    """Anything that JSON holds."""
+    return {name: np.frombuffer(pack(value), np.uint8)}
+
+
+def as_matrix(name: str, matrix: csr_array, kind: type = np.float32) -> Arrays:
+    """A sparse matrix, with values of the given `kind`."""
+    columns, starts = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
+    parts = matrix.data.astype(kind), columns, starts, matrix.shape
+    return {f"{name}_{part}": values for part, values in zip(_MATRIX_PARTS, parts, strict=True)}
 
 
 def as_notes(notes: list[bytes]) -> Arrays:

@@ -1,23 +1,29 @@
 """Choosing the shards of a spooled input, and running a stage on each."""
 
 import hashlib
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+import pickle
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from svodka.arrays import Ints
 from svodka.messages import Message
+from svodka.model import Article
 from svodka.scale.blocks import content_blocks, even_pieces, neighbour_links, sketch
 from svodka.scale.records import Records
 from svodka.scale.runner import Arrays, Done, Runner
-from svodka.scale.sizes import is_large, piece_weight
+from svodka.scale.sizes import piece_weight, window_weight
 from svodka.scale.spool import Spool, load_articles
 from svodka.stages.stories.timeline import credible_times, cut_windows
 from svodka.text import analyse
+
+Further = Callable[[Ints], tuple[object, ...]]
+# The articles with their ids, and the further arguments of the function.
+_Task = tuple[Records, list[str], tuple[object, ...]]
 
 
 class Shard(NamedTuple):
@@ -34,6 +40,8 @@ class Stage:
     function: Callable[..., Arrays]
     morphology: bool = True
     reads_articles: bool = False
+    # Gives the function's further arguments for a shard. It is called in the starting process.
+    further: Further | None = None
 
 
 @dataclass(frozen=True)
@@ -44,18 +52,46 @@ class ShardedRun:
     runner: Runner
     scratch: Path
 
-    def each(self, stage: Stage, shards: list[Ints], *, sketched: bool = False) -> list[Shard]:
-        def name(articles: Ints) -> str:
-            return hashlib.sha256(stage.label.encode() + articles.tobytes()).hexdigest()[:32]
+    def take(self, articles: Ints) -> Self:
+        """The run over some ascending articles, numbered anew."""
+        return (
+            self
+            if len(articles) == len(self.spool)
+            else replace(self, spool=self.spool.take(articles))
+        )
 
-        tasks = ((name(articles), self.spool.records.take(articles)) for articles in shards)
-        function = partial(_examine, stage, sketched)
-        done = list(self.runner.run(function, tasks, stage.label, len(shards)))
+    def pieces(self, articles: Ints) -> list[Ints]:
+        """Shards that do not overlap, for work that compares no articles."""
+        return even_pieces(articles, self.spool.weights, piece_weight())
+
+    def map(
+        self,
+        label: str,
+        function: Callable[..., Arrays],
+        shards: list[Ints],
+        further: Further | None = None,
+    ) -> list[Shard]:
+        """Have workers call `function(articles, *further(shard))` for each shard."""
+        if not shards:
+            return []
+
+        def tasks() -> Iterator[tuple[str, _Task]]:
+            for shard in shards:
+                records, more = self.spool.records.take(shard), further(shard) if further else ()
+                # The pickle is only hashed, never stored.
+                name = hashlib.sha256(pickle.dumps((str(label), records.begins.tobytes(), more)))
+                ids = [self.spool.ids[number] for number in shard.tolist()]
+                yield name.hexdigest()[:32], (records, ids, more)
+
+        done = list(self.runner.run(partial(_load, function), tasks(), label, len(shards)))
         return list(map(Shard, shards, done))
 
+    def each(self, stage: Stage, shards: list[Ints], *, sketched: bool = False) -> list[Shard]:
+        function = partial(_examine, replace(stage, further=None), sketched)
+        return self.map(stage.label, function, shards, stage.further)
+
     def in_pieces(self, stage: Stage, articles: Ints) -> list[Shard]:
-        """Shards that do not overlap, for a stage that compares no articles."""
-        return self.each(stage, even_pieces(articles, self.spool.weights, piece_weight()))
+        return self.each(stage, self.pieces(articles))
 
     def overlapping(self, stage: Stage) -> list[Shard]:
         """Shards in the order in which they join: windows of time, then the undated articles.
@@ -64,7 +100,10 @@ class ShardedRun:
         together with their nearest dated ones.
         """
         times, weights = credible_times(self.spool.times), self.spool.weights
-        undated, windows = np.flatnonzero(np.isnan(times)), cut_windows(times)
+        undated, limit = np.flatnonzero(np.isnan(times)), window_weight()
+        windows = cut_windows(times, weights / limit)
+        if len(windows) <= 1 and weights.sum() <= limit:
+            return self.each(stage, [np.arange(len(times))])
         sketching = Stage(Message("scale.sketching"), sketch, stage.morphology)
 
         def blocks(articles: Ints, others: Iterable[Shard] = ()) -> list[Ints]:
@@ -75,20 +114,24 @@ class ShardedRun:
         dated = [
             articles
             for window in windows
-            for articles in (blocks(window) if is_large(weights[window].sum()) else [window])
+            for articles in (blocks(window) if weights[window].sum() > limit else [window])
         ]
         shards = self.each(stage, dated, sketched=len(undated) > 0)
         return shards + self.each(stage, blocks(undated, shards)) if len(undated) else shards
 
     def notes(self, shards: list[Shard]) -> Records:
         """The notes of all the shards, end to end."""
-        return Records.write(self.scratch / "notes", (done.notes() for _, done in shards))
+        path = self.scratch / f"notes-{shards[0].done.path.stem if shards else ''}"
+        return Records.write(path, (done.notes() for _, done in shards))
 
 
-def _examine(stage: Stage, sketched: bool, records: Records) -> Arrays:
-    articles = load_articles(records)
+def _load(function: Callable[..., Arrays], task: _Task) -> Arrays:
+    records, ids, further = task
+    return function(load_articles(records, ids), *further)
+
+
+def _examine(stage: Stage, sketched: bool, articles: list[Article], *further: object) -> Arrays:
     corpus = analyse(articles, morphology=stage.morphology)
-    if stage.reads_articles:
-        return stage.function(corpus, articles)
-    del articles
-    return stage.function(corpus) | (sketch(corpus) if sketched else {})
+    given = (corpus, articles) if stage.reads_articles else (corpus,)
+    arrays = stage.function(*given, *further)
+    return arrays | (sketch(corpus) if sketched else {})

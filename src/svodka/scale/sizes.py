@@ -22,9 +22,19 @@ def is_large(weight: int) -> bool:
     return weight > SHARD_WEIGHT
 
 
+def window_weight() -> int:
+    """For a stretch of time. Two workers with such shards and their parent fit in 2 GiB."""
+    return SHARD_WEIGHT * 2 // 5
+
+
 def piece_weight() -> int:
     """For shards that share little or nothing, where smaller ones only spread better over cores."""
     return SHARD_WEIGHT // 3
+
+
+def batch_weight() -> int:
+    """For storylines that are composed together, which takes more memory than grouping them."""
+    return SHARD_WEIGHT // 6
 
 
 def page_weight(data: bytes) -> int:

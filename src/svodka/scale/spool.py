@@ -4,7 +4,7 @@ import hashlib
 import math
 from array import array
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -37,6 +37,17 @@ class Spool:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    def take(self, numbers: Ints) -> "Spool":
+        """The spool of some ascending articles, numbered anew."""
+        return replace(
+            self,
+            records=self.records.take(numbers),
+            ids=[self.ids[number] for number in numbers.tolist()],
+            times=self.times[numbers],
+            weights=self.weights[numbers],
+            input_order=np.arange(len(numbers)),
+        )
 
     def articles(self, numbers: Ints) -> list[Article]:
         return load_articles(self.records.take(numbers), [self.ids[n] for n in numbers.tolist()])

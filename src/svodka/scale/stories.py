@@ -1,18 +1,29 @@
 """Stories in a sharded input: each shard is grouped as a window, and the windows are joined."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from svodka.arrays import Ints
-from svodka.compose.grouping import DEFAULT_METHOD, GroupingSettings, Linked, group, linked
+from svodka.arrays import Ints, first_equal
+from svodka.compose.grouping import (
+    DEFAULT_METHOD,
+    GroupingSettings,
+    Groups,
+    Linked,
+    group,
+    linked,
+    own_labels,
+)
 from svodka.errors import InputError
 from svodka.messages import Message
+from svodka.model import Article
 from svodka.pipeline.rows import StoryRow, story_columns
 from svodka.results import Rows
 from svodka.scale.inputs import Spooled
 from svodka.scale.records import Records
-from svodka.scale.reprints import distant_copies, originals_of, with_keys
+from svodka.scale.reprints import distant_copies, fold, originals_of, with_keys
 from svodka.scale.runner import Arrays, Done, as_notes
 from svodka.scale.shards import Shard, ShardedRun, Stage
 from svodka.stages.reprints import find_reprints
@@ -22,13 +33,21 @@ from svodka.stages.storylines import join_profiles, link_stories, profile_storie
 from svodka.stages.storylines.explanation import shared_keys, spell_keys
 from svodka.text import Corpus
 
+# Further work on a shard that is being grouped, while it is analysed.
+Besides = Callable[[Corpus, list[Article]], Arrays]
+
 
 def sharded_stories(given: Spooled, settings: GroupingSettings) -> Rows[StoryRow]:
     """The rows of `stories` for an input on disk."""
-    if settings.method != DEFAULT_METHOD:
-        raise InputError(Message("scale.too_large_for_method", method=settings.method))
+    check_method(settings)
     with given.run("stories", settings) as run:
-        found, words, shards = _find_stories(run, settings)
+        stage = Stage(Message("scale.finding_stories"), partial(_group_and_explain, settings))
+        shards = run.overlapping(stage)
+        label = Message("scale.distant_copies")
+        distant = distant_copies(run, shards, Stage(label, _fold_and_explain))
+    found = _join(originals_of(len(run.spool), shards + distant), shards)
+    with given.folder.unfinished():
+        words = _explanations(run, shards + distant, found.partners)
         storylines = _link(run, shards, found.labels, settings)
     return given.rows(
         StoryRow,
@@ -38,18 +57,39 @@ def sharded_stories(given: Spooled, settings: GroupingSettings) -> Rows[StoryRow
     )
 
 
-def _find_stories(
-    run: ShardedRun, settings: GroupingSettings
-) -> tuple[Grouping, Records, list[Shard]]:
-    """The stories, the words that each article shares with its partner, and the shards."""
-    shards = run.overlapping(Stage(Message("scale.finding_stories"), partial(_group, settings)))
-    distant = distant_copies(run, shards, Stage(Message("scale.distant_copies"), _fold_and_explain))
-    found = join_windows(
-        originals_of(len(run.spool), shards + distant),
-        [articles[done["window"]] for articles, done in shards],
-        [_grouping(done) for _, done in shards],
+def check_method(settings: GroupingSettings) -> None:
+    if settings.method != DEFAULT_METHOD:
+        raise InputError(Message("scale.too_large_for_method", method=settings.method))
+
+
+def find_groups(
+    run: ShardedRun, settings: GroupingSettings, besides: Besides | None = None
+) -> tuple[Groups, list[Shard]]:
+    """The reprints, stories and storylines, and the shards with what `besides` found in each."""
+    check_method(settings)
+    own, ids = settings.stories, run.spool.ids
+    label = Message("scale.finding_stories")
+    if own is None:
+        stage = Stage(label, partial(_group_besides, settings, besides), reads_articles=True)
+    else:
+        stage = Stage(label, partial(_profile_given, besides), reads_articles=True)
+        labels = own_labels(own, ids)
+        stage = replace(stage, further=lambda shard: (first_equal(labels[shard]),))
+    shards = run.overlapping(stage)
+    distant = Stage(Message("scale.distant_copies"), fold, morphology=False)
+    originals = originals_of(len(ids), shards + distant_copies(run, shards, distant))
+    found = _join(originals, shards) if own is None else Grouping.of_labels(labels)
+    storylines, links = _link(run, shards, found.labels, settings)
+    in_edition = np.zeros(len(ids), bool)
+    groups = Groups(
+        originals, found.labels, found.confidence, in_edition, {}, storylines, links=links
     )
-    return found, _explanations(run, shards + distant, found.partners), shards
+    return groups, shards
+
+
+def _join(originals: Ints, shards: list[Shard]) -> Grouping:
+    windows = [articles[done["window"]] for articles, done in shards]
+    return join_windows(originals, windows, [_grouping(done) for _, done in shards])
 
 
 def _link(
@@ -77,20 +117,42 @@ def _link(
     return linked(found, stories, run.spool.ids, shared)
 
 
-def _group(settings: GroupingSettings, corpus: Corpus) -> Arrays:
+def _group_and_explain(settings: GroupingSettings, corpus: Corpus) -> Arrays:
     originals, found = group(corpus, settings, one_window=True)
+    return _grouped(corpus, originals, found) | _explained(corpus, found.partners)
+
+
+def _group_besides(
+    settings: GroupingSettings, besides: Besides | None, corpus: Corpus, articles: list[Article]
+) -> Arrays:
+    grouped = _grouped(corpus, *group(corpus, settings, one_window=True))
+    return grouped | (besides(corpus, articles) if besides else {})
+
+
+def _profile_given(
+    besides: Besides | None, corpus: Corpus, articles: list[Article], labels: Ints
+) -> Arrays:
+    profiled = _profiled(corpus, find_reprints(corpus), labels)
+    return profiled | (besides(corpus, articles) if besides else {})
+
+
+def _grouped(corpus: Corpus, originals: Ints, found: Grouping) -> Arrays:
     window = np.flatnonzero(originals == np.arange(len(corpus)))
-    keys, words = spell_keys(corpus)
-    grouped = {
-        "profiles": profile_stories(corpus, found.labels),
-        "word_keys": keys,
-        "words": np.frombuffer("\n".join(words).encode(), np.uint8),
+    return _profiled(corpus, originals, found.labels) | {
         "window": window,
         "labels": np.searchsorted(window, found.labels[window]),
         "confidence": found.confidence[window],
         "partners": np.searchsorted(window, found.partners[window]),
     }
-    return with_keys(corpus, originals) | grouped | _explained(corpus, found.partners)
+
+
+def _profiled(corpus: Corpus, originals: Ints, labels: Ints) -> Arrays:
+    keys, words = spell_keys(corpus)
+    return with_keys(corpus, originals) | {
+        "profiles": profile_stories(corpus, labels),
+        "word_keys": keys,
+        "words": np.frombuffer("\n".join(words).encode(), np.uint8),
+    }
 
 
 def _fold_and_explain(corpus: Corpus) -> Arrays:

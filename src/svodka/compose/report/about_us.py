@@ -1,13 +1,15 @@
 """Composing «О нас», with which a digest opens if the user follows any objects."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from svodka.about_us import AboutUs, OwnStory
+from svodka.compose.notices import Notices
 from svodka.compose.report.figures import count_mentions, group_by, rank_storylines, storyline_of
-from svodka.compose.report.mentions import describe_mentions, place_mentions
-from svodka.compose.report.values import ObjectStoryline
+from svodka.compose.report.mentions import mentions_in
+from svodka.compose.report.values import Mention, ObjectStoryline
 from svodka.compose.selection import Selection
-from svodka.stages.mentions import Watchlist, find_mentions
+from svodka.stages.mentions import Watchlist
 from svodka.workers import SERIAL, Workers
 
 
@@ -15,11 +17,12 @@ def compose_about_us(
     selection: Selection, watchlist: Watchlist, workers: Workers = SERIAL
 ) -> AboutUs:
     """The mentions of the first object in those articles that no edition has carried."""
-    corpus, articles = selection.corpus, selection.articles
-    found = find_mentions(corpus, articles, watchlist.objects, selection.removed)
-    found = [one for one in found if not selection.groups.in_edition[one.article]]
-    described = describe_mentions(found, corpus, articles, selection.outlets, watchlist, workers)
-    mentions = place_mentions(described, found, selection)
+    _, mentions = mentions_in(selection, watchlist, workers)
+    return about_us_of(mentions, watchlist, selection.notices)
+
+
+def about_us_of(mentions: Sequence[Mention], watchlist: Watchlist, notices: Notices) -> AboutUs:
+    """The block for the mentions of all objects, which have their stories."""
     name, *rivals = (one.name for one in watchlist.objects)
     counts = Counter((mention.object, mention.is_ad) for mention in mentions)
     stories: list[OwnStory] = []
@@ -28,7 +31,7 @@ def compose_about_us(
         stories += sorted(own, key=lambda story: story.story != storyline.lead.story)
     return AboutUs(
         name,
-        selection.notices.for_label(name),
+        notices.for_label(name),
         tuple(stories),
         counts[name, True],
         tuple((rival, counts[rival, False]) for rival in rivals),

@@ -1,17 +1,19 @@
 """Running the stages for a report, and assembling it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, timedelta, tzinfo
+from typing import Self
 
 import numpy as np
 
-from svodka.arrays import Floats
+from svodka.arrays import Bools, Floats
+from svodka.compose.notices import Notices
 from svodka.compose.report import figures
 from svodka.compose.report.mentions import named_articles
 from svodka.compose.report.periods import covers, days_of, moment_of, period_before, within
-from svodka.compose.report.releases import trace_releases
+from svodka.compose.report.releases import Carried, find_pickups, trace_releases
 from svodka.compose.report.scanning import Candidates, StoredGroups
 from svodka.compose.report.values import (
     Counts,
@@ -32,7 +34,7 @@ from svodka.workers import SERIAL, Workers
 TITLES: dict[Language, str] = {"ru": "{} в новостях", "en": "{} in the news"}
 
 _DAY = timedelta(days=1)
-_ARTICLES_FOR_LANGUAGE = 50
+ARTICLES_FOR_LANGUAGE = 50
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,55 @@ class Material:
     releases: Sequence[Article] = ()
 
 
+@dataclass(frozen=True)
+class Findings:
+    """All that a report reads in the texts. Those of the parts of a large input add up."""
+
+    # From the earliest to the latest: those of the period, and those of the one before.
+    mentions: tuple[Mention, ...]
+    previous: tuple[Mention, ...]
+    # By object: each name that stands near it, with the id of an article where it does.
+    alongside: Mapping[str, tuple[tuple[str, str], ...]]
+    carried: tuple[Carried, ...]
+    # That of most articles that name an object; None if none does.
+    language: Language | None
+
+    @classmethod
+    def of(
+        cls,
+        selection: Selection,
+        found: Sequence[Found],
+        mentions: Sequence[Mention],
+        is_earlier: Bools,
+        releases: Sequence[Article],
+        zone: tzinfo,
+    ) -> Self:
+        """`is_earlier` marks the selection's articles of the period before."""
+        current, previous, own = [], [], []
+        news = defaultdict(list)
+        for one, mention in zip(found, mentions, strict=True):
+            if is_earlier[one.article]:
+                previous.append(mention)
+                continue
+            current.append(mention)
+            if not mention.is_ad:
+                news[mention.object].append(one)
+                own += [mention] if one.object == 0 else []
+        return cls(
+            tuple(current),
+            tuple(previous),
+            {name: figures.names_alongside(ones, selection) for name, ones in news.items()},
+            find_pickups(releases, selection, own, zone),
+            main_language(selection.corpus.take(named_articles(found))) if found else None,
+        )
+
+
+def periods_of(times: Floats, all_times: Floats, period: Period) -> tuple[Bools, Bools]:
+    """Which times are of the period, as is NaN, and which of the one before if that is covered."""
+    is_previous = within(times, period_before(period)) & covers(all_times, period)
+    return within(times, period) | np.isnan(times), is_previous
+
+
 def compose_report(
     material: Material,
     period: Period,
@@ -56,65 +107,73 @@ def compose_report(
     workers: Workers = SERIAL,
 ) -> MentionReport:
     """The report on a period. An article without a date counts as one of that period."""
-    articles, zone, before = material.articles, settings.timezone, period_before(period)
+    articles, zone = material.articles, settings.timezone
     times = np.array([moment_of(article, zone) for article in articles])
-    has_previous = covers(material.times, period)
-    is_current, is_previous = within(times, period) | np.isnan(times), within(times, before)
-    wanted = is_current | (is_previous & has_previous)
-    background = None if material.groups else is_current
+    is_current, is_previous = periods_of(times, material.times, period)
+    wanted, background = is_current | is_previous, None if material.groups else is_current
     candidates = Candidates.find(articles, wanted, watchlist, settings, workers, background)
 
     step = Message("mentions.finding")
     workers.report_progress(step, 0, 2)
-    selection, found, both = candidates.grouped(is_previous, settings, material.groups)
+    selection, found, mentions = candidates.grouped(is_previous, settings, material.groups)
     workers.report_progress(step, 1, 2)
-    in_previous = is_previous[candidates.positions]
-    pairs = list(zip(found, both, strict=True))
-    previous = [mention for one, mention in pairs if in_previous[one.article]]
-    current = [(one, mention) for one, mention in pairs if not in_previous[one.article]]
-    mentions = [mention for _, mention in current]
+    is_earlier = is_previous[candidates.positions]
+    findings = Findings.of(selection, found, mentions, is_earlier, material.releases, zone)
+    report = assemble_report(findings, selection.notices, material, period, watchlist, settings)
+    workers.report_progress(step, 2, 2)
+    return report
 
+
+def assemble_report(
+    findings: Findings,
+    notices: Notices,
+    material: Material,
+    period: Period,
+    watchlist: Watchlist,
+    settings: Settings,
+) -> MentionReport:
+    """The report on what was found in the `material`."""
+    mentions, previous = findings.mentions, findings.previous
     names, days = [one.name for one in watchlist.objects], days_of(period)
     counts = _counts(names, mentions)
-    earlier = _counts(names, previous) if has_previous else {}
+    earlier = _counts(names, previous) if covers(material.times, period) else {}
     news = defaultdict(list)
-    for one, mention in current:
+    for mention in mentions:
         if not mention.is_ad:
-            news[mention.object].append((one, mention))
+            news[mention.object].append(mention)
     objects = []
     for name in names:
-        own = [mention for _, mention in news[name]]
-        by_day = _by_day(own, days, settings)
+        own = news[name]
+        by_day, by_id = _by_day(own, days, settings), {m.article.id: m for m in own}
         speakers = ((quote.speaker, mention) for mention in own for quote in mention.quotes)
+        alongside = ((other, by_id[id_]) for other, id_ in findings.alongside.get(name, ()))
         objects.append(
             ObjectReport(
                 name,
-                selection.notices.for_label(name),
+                notices.for_label(name),
                 counts[name],
                 earlier.get(name),
                 tuple(map(len, by_day)),
                 tuple(figures.find_peaks(days, by_day)),
                 tuple(figures.rank_storylines(own)),
-                figures.tally(((mention.outlet, mention) for mention in own), selection),
-                figures.tally(speakers, selection),
-                figures.names_alongside(news[name], selection),
+                figures.tally(((mention.outlet, mention) for mention in own), notices),
+                figures.tally(speakers, notices),
+                figures.tally(alongside, notices)[: figures.NAMES_ALONGSIDE],
             )
         )
-    own = [mention for _, mention in news[names[0]]]
-    releases = _releases(material.releases, selection, own, period, settings)
-    workers.report_progress(step, 2, 2)
-    language = settings.language or _language(selection, found, articles, names)
+    releases = _releases(material, findings.carried, news[names[0]], period, settings)
+    language = settings.language or findings.language or _language(material.articles, names)
     return MentionReport(
         title=settings.title or TITLES[language].format(names[0]),
         language=language,
-        timezone=zone,
+        timezone=settings.timezone,
         period=period,
-        previous_period=before,
+        previous_period=period_before(period),
         days=tuple(days),
         objects=tuple(objects),
         mentions=tuple(mention for mention in mentions if not mention.is_ad),
         ads=tuple(mention for mention in mentions if mention.is_ad),
-        previous_mentions=tuple(previous),
+        previous_mentions=previous,
         releases=tuple(releases),
         articles=int((within(material.times, period) | np.isnan(material.times)).sum()),
         ends_early=_early_end(material.times, period),
@@ -137,26 +196,23 @@ def _by_day(
 
 
 def _releases(
-    releases: Sequence[Article],
-    selection: Selection,
+    material: Material,
+    carried: Sequence[Carried],
     mentions: Sequence[Mention],
     period: Period,
     settings: Settings,
 ) -> list[Release]:
     """The releases of the period, and any others that were carried in it."""
-    traced = trace_releases(releases, selection, mentions, settings.timezone)
+    releases = material.releases
+    traced = trace_releases(releases, carried, mentions, material.articles, settings.timezone)
     times = np.array([moment_of(release, settings.timezone) for release in releases])
     is_due = within(times, period) | np.isnan(times)
     return [release for release, due in zip(traced, is_due, strict=True) if due or release.pickups]
 
 
-def _language(
-    selection: Selection, found: Sequence[Found], articles: Sequence[Article], names: Sequence[str]
-) -> Language:
-    """That of most articles that name an object or, if none does, of the input or the names."""
-    if found:
-        return main_language(selection.corpus.take(named_articles(found)))
-    sample = articles[-_ARTICLES_FOR_LANGUAGE:] or [Article(title=" ".join(names))]
+def _language(articles: Sequence[Article], names: Sequence[str]) -> Language:
+    """That of the latest articles or, without any, of the objects' names."""
+    sample = articles[-ARTICLES_FOR_LANGUAGE:] or [Article(title=" ".join(names))]
     return main_language(analyse(sample, morphology=False))
 
 

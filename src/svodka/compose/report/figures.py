@@ -3,9 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date, datetime, tzinfo
+from itertools import islice
 
 import numpy as np
 
+from svodka.compose.notices import Notices
+from svodka.compose.overview import ranked_entities
 from svodka.compose.report.periods import moment_of
 from svodka.compose.report.values import Counts, Mention, ObjectStoryline, Peak, Tally
 from svodka.compose.selection import Selection
@@ -15,7 +18,7 @@ from svodka.text.mentions import PLACE
 _PEAKS = 3
 # A peak has at least this many mentions, and more than the period's mean.
 _LOWEST_PEAK = 2
-_NAMES = 10
+NAMES_ALONGSIDE = 10
 # A name stands alongside an object if it is in the same sentence or a neighbouring one.
 _NAME_REACH = 1
 
@@ -94,27 +97,23 @@ def find_peaks(days: Sequence[date], by_day: Sequence[Sequence[Mention]]) -> lis
     ]
 
 
-def tally(named: Iterable[tuple[str, Mention]], selection: Selection) -> tuple[Tally, ...]:
+def tally(named: Iterable[tuple[str, Mention]], notices: Notices) -> tuple[Tally, ...]:
     """The names with their mentions, the most frequent first."""
     found: dict[str, dict[str, Mention]] = defaultdict(dict)
     for name, mention in named:
         found[name][mention.article.id] = mention
     ranked = sorted(found.items(), key=lambda entry: -len(entry[1]))
     return tuple(
-        Tally(name, tuple(own.values()), selection.notices.for_label(name))
-        for name, own in ranked
-        if name
+        Tally(name, tuple(own.values()), notices.for_label(name)) for name, own in ranked if name
     )
 
 
-def names_alongside(
-    mentions: Sequence[tuple[Found, Mention]], selection: Selection
-) -> tuple[Tally, ...]:
-    """The persons and organisations that at least two articles name near one object."""
+def names_alongside(mentions: Sequence[Found], selection: Selection) -> tuple[tuple[str, str], ...]:
+    """The persons and organisations that several articles name near one object, with those ids."""
     if len(mentions) < 2:
         return ()
     corpus, names = selection.corpus, selection.names
-    own_tokens = np.array([token for found, _ in mentions for token in found.tokens])
+    own_tokens = np.array([token for found in mentions for token in found.tokens])
     is_object = np.isin(names.begins, own_tokens) | np.isin(names.ends - 1, own_tokens)
     sentences, articles = corpus.token_sentences[own_tokens], corpus.token_articles[names.begins]
     steps = np.arange(-_NAME_REACH, _NAME_REACH + 1)[:, None]
@@ -123,14 +122,15 @@ def names_alongside(
     near &= names.is_reported & ~names.is_source & (names.kinds != PLACE)
     near &= ~np.isin(names.entities, names.entities[is_object])
 
-    by_article = {found.article: mention for found, mention in mentions}
     outlets = {outlet.name.casefold() for outlet in selection.outlets}
-    counts, named = names.article_counts(near), []
-    for entity in np.argsort(-counts, kind="stable")[: 2 * _NAMES].tolist():
-        if counts[entity] > 1 and (name := names.entity_name(entity)).casefold() not in outlets:
+    named = []
+    for entity, name, count in islice(ranked_entities(names, near), 2 * NAMES_ALONGSIDE):
+        if count < 2:
+            break
+        if name.casefold() not in outlets:
             own = articles[near & (names.entities == entity)].tolist()
-            named += [(name, by_article[article]) for article in own]
-    return tally(named, selection)[:_NAMES]
+            named += [(name, selection.articles[article].id) for article in own]
+    return tuple(named)
 
 
 def _by_size(storyline: ObjectStoryline) -> tuple[int, int]:

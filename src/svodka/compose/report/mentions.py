@@ -16,12 +16,23 @@ from svodka.compose.selection import Selection
 from svodka.compose.sentences import classify_sentences
 from svodka.model import Article
 from svodka.stages.junk import AD, find_junk
-from svodka.stages.mentions import Corrections, Found, Naming, Watchlist
+from svodka.stages.mentions import Corrections, Found, Naming, Watchlist, find_mentions
 from svodka.stages.tone import find_tone
 from svodka.text import Corpus
 from svodka.workers import SERIAL, Workers
 
 _LONGEST_QUOTE = 600
+
+
+def mentions_in(
+    selection: Selection, watchlist: Watchlist, workers: Workers = SERIAL
+) -> tuple[list[Found], list[Mention]]:
+    """The mentions, with their stories, in those articles that no edition has carried."""
+    corpus, articles = selection.corpus, selection.articles
+    found = find_mentions(corpus, articles, watchlist.objects, selection.removed)
+    found = [one for one in found if not selection.groups.in_edition[one.article]]
+    described = describe_mentions(found, corpus, articles, selection.outlets, watchlist, workers)
+    return found, place_mentions(described, found, selection)
 
 
 def describe_mentions(

@@ -94,6 +94,12 @@ def within(times: Floats, period: Period) -> Bools:
     return (times >= period.since.timestamp()) & (times <= period.until.timestamp())
 
 
+def in_bounds(times: Floats, since: datetime | None, until: datetime | None) -> Bools:
+    """The times that are neither too early nor too late, as NaN never is."""
+    too_early = times < (since.timestamp() if since else -np.inf)
+    return ~too_early & ~(times > (until.timestamp() if until else np.inf))
+
+
 def _pauses(times: Floats, period: Period) -> Floats:
     """The stretches of the period that have no article, in seconds and in order."""
     inside = np.sort(times[within(times, period)])

@@ -24,20 +24,24 @@ _EARLY = timedelta(hours=3)
 _LATE = timedelta(days=30)
 
 
-def trace_releases(
+# A release's place among the releases, the id of an article that carried it, and their closeness.
+Carried = tuple[int, str, float]
+
+
+def find_pickups(
     releases: Sequence[Article], selection: Selection, mentions: Sequence[Mention], zone: tzinfo
-) -> list[Release]:
-    """Each release with those of the mentions that carried it. A mention carries only one."""
+) -> tuple[Carried, ...]:
+    """Those of the mentions that carried a release. A mention carries only one."""
     if not releases:
-        return []
-    corpus, own = analyse(releases), np.arange(len(releases))
+        return ()
+    corpus = analyse(releases)
     places = {article.id: at for at, article in enumerate(selection.articles)}
     carriers = selection.corpus.take(np.array([places[m.article.id] for m in mentions], np.int64))
     closeness, _ = _overlap(_phrases(carriers), _phrases(corpus), len(mentions), len(releases))
     words, counts = _overlap(_words(carriers), _words(corpus), len(mentions), len(releases), True)
     is_alike = (counts >= _FEWEST_WORDS) & ((closeness >= _EDITED) | (words >= _RETOLD))
 
-    pickups: list[list[Pickup]] = [[] for _ in releases]
+    carried = []
     for row in np.flatnonzero(is_alike.any(axis=1)).tolist():
         mention, alike = mentions[row], np.flatnonzero(is_alike[row])
         for at in alike[np.argsort(-(closeness + words)[row, alike], kind="stable")].tolist():
@@ -45,13 +49,33 @@ def trace_releases(
                 break
             delay = _delay(releases[at], mention.article, zone)
             if delay is None or -_EARLY <= delay <= _LATE:
-                share = round(float(closeness[row, at]), 2)
-                delay = delay and max(delay, timedelta())
-                pickups[at].append(Pickup(mention, share, _likeness(share), delay))
+                carried.append((at, mention.article.id, round(float(closeness[row, at]), 2)))
                 break
+    return tuple(carried)
 
+
+def trace_releases(
+    releases: Sequence[Article],
+    carried: Sequence[Carried],
+    mentions: Sequence[Mention],
+    others: Sequence[Article],
+    zone: tzinfo,
+) -> list[Release]:
+    """Each release with the mentions that carried it. `others` give names their legal notices."""
+    if not releases:
+        return []
+    by_id = {id_: (at, share) for at, id_, share in carried}
+    pickups: list[list[Pickup]] = [[] for _ in releases]
+    for mention in mentions:
+        if mention.article.id in by_id:
+            at, share = by_id[mention.article.id]
+            delay = _delay(releases[at], mention.article, zone)
+            delay = delay and max(delay, timedelta())
+            pickups[at].append(Pickup(mention, share, _likeness(share), delay))
+
+    corpus, own = analyse(releases), np.arange(len(releases))
     groups = Groups(own, own, np.ones(len(own)), np.zeros(len(own), bool))
-    alone = Selection([*releases], [], corpus, groups, None, {}, selection.articles)
+    alone = Selection([*releases], [], corpus, groups, None, {}, [*others])
     headlines = headlines_with_notices(alone, own)
     return [Release(r, *headlines[at], tuple(pickups[at])) for at, r in enumerate(releases)]
 

@@ -9,7 +9,7 @@ import numpy as np
 from svodka.arrays import Bools, Ints, first_equal
 from svodka.compose.grouping import Groups
 from svodka.compose.outlets import Outlet, identify_outlets
-from svodka.compose.report.mentions import describe_mentions, place_mentions
+from svodka.compose.report.mentions import describe_mentions, mentions_in
 from svodka.compose.report.values import Mention
 from svodka.compose.selection import Selection
 from svodka.compose.settings import Settings
@@ -67,17 +67,16 @@ class Candidates:
         positions = np.flatnonzero(wanted & ~np.array([o.blocked for o in outlets], bool))
         chosen = [articles[at] for at in positions.tolist()]
         corpus = analyse(chosen, workers)
-        names = Or(tuple(naming for one in watchlist.objects if (naming := one.naming)))
-        # Footers are looked for later, in the few articles that are left.
-        named = Matcher(corpus, chosen, np.zeros(len(corpus.forms), bool)).match(names).articles
-        if background is not None and len(named):
-            others = np.flatnonzero(background[positions])
-            named = np.union1d(named, others[:: max(len(others) // _BACKGROUND_ARTICLES, 1)])
+        named = naming_articles(corpus, chosen, watchlist)
+        if background is not None:
+            named = with_background(named, np.flatnonzero(background[positions]))
         return cls(articles, outlets, positions[named], corpus.take(named), watchlist, workers)
 
     def mentions(self) -> list[Mention]:
         """The mentions, not yet grouped."""
-        return self._scan()[1]
+        chosen, outlets = self._chosen, [self.outlets[at] for at in self.positions.tolist()]
+        found = find_mentions(self.corpus, chosen, self.watchlist.objects, self._others)
+        return describe_mentions(found, self.corpus, chosen, outlets, self.watchlist, self.workers)
 
     def grouped(
         self, is_earlier: Bools, settings: Settings, stored: StoredGroups
@@ -103,8 +102,7 @@ class Candidates:
             left_out={},
             removed=self._others,
         )
-        found, mentions = self._scan()
-        return selection, found, place_mentions(mentions, found, selection)
+        return selection, *mentions_in(selection, self.watchlist, self.workers)
 
     @property
     def _chosen(self) -> list[Article]:
@@ -117,23 +115,34 @@ class Candidates:
 
     def _new_groups(self, is_earlier: Bools, settings: Settings) -> Groups:
         """The period's storylines. The period before is only counted, so reprints do for it."""
-        size, corpus = len(self.corpus), self.corpus
         earlier, later = np.flatnonzero(is_earlier), np.flatnonzero(~is_earlier)
         ids = [self.articles[at].id for at in self.positions[later].tolist()]
-        found = Groups.find(corpus.take(later), ids, settings.grouping, self.workers)
-        levels = np.zeros((3, size), np.int64)
-        levels[:, earlier] = earlier[find_reprints(corpus.take(earlier), workers=self.workers)]
-        storylines = found.storyline_of_story[found.stories]
-        levels[:, later] = later[np.stack([found.originals, found.labels, storylines])]
-        texts, stories, storylines = levels
-        return Groups(texts, stories, np.ones(size), np.zeros(size, bool), {}, storylines)
+        found = Groups.find(self.corpus.take(later), ids, settings.grouping, self.workers)
+        originals = find_reprints(self.corpus.take(earlier), workers=self.workers)
+        return of_both_periods(is_earlier, originals, found)
 
-    def _scan(self) -> tuple[list[Found], list[Mention]]:
-        chosen, outlets = self._chosen, [self.outlets[at] for at in self.positions.tolist()]
-        found = find_mentions(self.corpus, chosen, self.watchlist.objects, self._others)
-        return found, describe_mentions(
-            found, self.corpus, chosen, outlets, self.watchlist, self.workers
-        )
+
+def naming_articles(corpus: Corpus, articles: Sequence[Article], watchlist: Watchlist) -> Ints:
+    """The articles that have the words of an object's name anywhere, even in a footer."""
+    names = Or(tuple(naming for one in watchlist.objects if (naming := one.naming)))
+    return Matcher(corpus, articles, np.zeros(len(corpus.forms), bool)).match(names).articles
+
+
+def with_background(named: Ints, others: Ints) -> Ints:
+    """The named articles, and a sample of the `others` to be grouped with them."""
+    step = max(len(others) // _BACKGROUND_ARTICLES, 1)
+    return np.union1d(named, others[::step]) if len(named) else named
+
+
+def of_both_periods(is_earlier: Bools, originals: Ints, groups: Groups) -> Groups:
+    """The `groups` of the later articles, and a story for each of the earlier ones' `originals`."""
+    size, earlier, later = len(is_earlier), np.flatnonzero(is_earlier), np.flatnonzero(~is_earlier)
+    levels = np.zeros((3, size), np.int64)
+    levels[:, earlier] = earlier[originals]
+    storylines = groups.storyline_of_story[groups.stories]
+    levels[:, later] = later[np.stack([groups.originals, groups.labels, storylines])]
+    texts, stories, storylines = levels
+    return Groups(texts, stories, np.ones(size), np.zeros(size, bool), {}, storylines)
 
 
 def _stored_groups(known: Sequence[StoredGroup]) -> Groups:

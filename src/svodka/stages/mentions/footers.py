@@ -24,8 +24,8 @@ _ARTICLES_WITHOUT_SOURCE = 8
 
 def footer_starts(articles: Sequence[Article], others: Iterable[Article] = ()) -> list[int]:
     """Where the footer begins in each article's text; the text's length if it has none."""
-    endings = set(map(_ending, articles))
-    related = [other for other in others if _ending(other) in endings]
+    endings = set(map(ending_of, articles))
+    related = [other for other in others if ending_of(other) in endings]
     closings = [_closings(article) for article in (*articles, *related)]
     # For each closing of a source, the different texts that end with it.
     bodies: dict[tuple[str, str], set[int]] = defaultdict(set)
@@ -51,7 +51,7 @@ def could_be_footer(article: Article, offset: int) -> bool:
     return bool(closings) and offset >= closings[-1][0]
 
 
-def _ending(article: Article) -> str:
+def ending_of(article: Article) -> str:
     """The last characters, by which most articles are ruled out at once."""
     return article.text.rstrip()[-_SHORTEST_FOOTER:]
 

@@ -20,6 +20,8 @@ _OVERLAP_ARTICLES = 300, 30_000
 # A window's own part is long enough that the overlap is a small part of the work.
 _OWN_SECONDS = 10 * _DAY
 _OWN_ARTICLES = 3_000, 120_000
+# A window that is cut to fit in memory overlaps by this share of that, or by a day if it is more.
+_OVERLAP_LOAD, _LEAST_OVERLAP_SECONDS = 0.125, _DAY
 # The search for an undated article's neighbours: the words used, their number, the least cosine.
 _UNDATED_WORDS, _UNDATED_NEIGHBOURS, _UNDATED_FLOOR = 30, 10, 0.1
 
@@ -34,18 +36,38 @@ def credible_times(times: Floats) -> Floats:
     return np.where(credible, times, np.nan)
 
 
-def cut_windows(times: Floats) -> list[Ints]:
-    """Overlapping runs of the dated articles, given ascending times with NaN for the undated."""
+def cut_windows(times: Floats, loads: Floats | None = None) -> list[Ints]:
+    """Overlapping runs of the dated articles, given ascending times with NaN for the undated.
+
+    With `loads`, the share of a worker's memory that each article takes, a window that would not
+    fit is made shorter, unless its articles are too dense for that.
+    """
     dated = np.flatnonzero(~np.isnan(times))
+    totals = np.cumsum(np.append(0, np.zeros(len(dated)) if loads is None else loads[dated]))
     times, windows, own = times[dated], [], 0
+
+    def reaching_back(seconds: float) -> int:
+        back = own - np.searchsorted(times, times[own] - seconds)
+        return int(max(0, own - np.clip(back, *_OVERLAP_ARTICLES)))
+
     while own < len(dated):
-        back, ahead = np.searchsorted(times, times[own] + [-OVERLAP_SECONDS, _OWN_SECONDS]) - own
-        begin = max(0, own - np.clip(-back, *_OVERLAP_ARTICLES))
-        own += np.clip(ahead, *_OWN_ARTICLES)
+        begin = reaching_back(OVERLAP_SECONDS)
+        ahead = np.searchsorted(times, times[own] + _OWN_SECONDS) - own
+        end = min(own + int(np.clip(ahead, *_OWN_ARTICLES)), len(dated))
         # A short remainder would have too few articles for its term weights.
-        if len(dated) - own < _OWN_ARTICLES[0] // 2:
-            own = len(dated)
-        windows.append(dated[begin:own])
+        if len(dated) - end < _OWN_ARTICLES[0] // 2:
+            end = len(dated)
+        if totals[end] - totals[begin] > 1:
+            light = int(np.searchsorted(totals, totals[own] - _OVERLAP_LOAD))
+            later = min(max(begin, light), reaching_back(_LEAST_OVERLAP_SECONDS))
+            full = int(np.searchsorted(totals, totals[later] + 1, "right")) - 1
+            if full >= end:
+                begin = later
+            elif full > own and times[full] - times[own] >= _LEAST_OVERLAP_SECONDS:
+                # The last two windows share what is left, so that neither is short.
+                begin, end = later, min(full, (own + len(dated) + 1) // 2)
+        windows.append(dated[begin:end])
+        own = end
     return windows
 
 
