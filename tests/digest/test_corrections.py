@@ -160,3 +160,17 @@ def test_a_price_that_passes_the_next_mark_is_an_update(figure, mark):
     price = "", "Цена акций завода «Маяк» обновила максимум, превысив 85 рублей, сообщила биржа."
     (story,) = svodka.digest([article(1, price), article(2, price, ("85", figure))]).stories
     assert figure in story.title and story.corrects == mark
+
+
+def test_a_late_figure_in_a_rewritten_copy_is_no_correction():
+    rewording = [
+        ("reviewed", "looked at"),
+        ("involving", "with"),
+        ("had expected", "were waiting for"),
+        ("the company said", "Norvex itself announced"),
+    ]
+    title, text = DRUG
+    text += " The company makes its medicines at two plants and sells them in many countries." * 2
+    rows = [article(1, (title, text)), article(2, (title, text), *rewording, ("4 per", "6 per"))]
+    (story,) = svodka.digest(rows).stories
+    assert story.corrects is None and "6 percent" in said(story.text)

@@ -5,17 +5,21 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from svodka.arrays import Ints, combine, first_equal, hash_ranges, mix, segment_sums, starts_of
-from svodka.model import Article
-from svodka.stages.reprints.differences import (
-    Change,
-    Differences,
-    Edit,
-    is_changeable,
-    is_marked,
-    is_russian_verb,
+from svodka.arrays import (
+    Ints,
+    combine,
+    first_equal,
+    hash_ranges,
+    mix,
+    numbered,
+    segment_sums,
+    starts_of,
 )
+from svodka.model import Article
+from svodka.stages.reprints.changes import Change, Edit
+from svodka.stages.reprints.differences import Differences, is_changeable, is_russian_verb
 from svodka.text import Corpus, analyse
+from svodka.text.correction_marks import is_marked, marked_corrections
 
 # The share of its words that a version keeps; one that calls itself a correction may keep less.
 _KEPT_SHARE, _KEPT_SHARE_IF_MARKED = 0.8, 0.5
@@ -32,7 +36,10 @@ _SHORTEST_SENTENCE = 4
 _CANDIDATE_SHARE = 0.3
 # An article is compared with this many earlier ones at most, which keeps the work linear.
 _MOST_COMPARED = 8
-_FIGURES = Change.FIGURE, Change.ADVANCE
+# With this many other edits, a copy has been rewritten rather than corrected.
+_REWRITING_EDITS = 4
+_UPDATES = Change.ADVANCE, Change.REWRITE
+_FIGURES = Change.FIGURE, *_UPDATES
 
 
 @dataclass(frozen=True)
@@ -82,7 +89,7 @@ def find_corrections(corpus: Corpus, originals: Ints, stories: Ints) -> list[Cor
         tokens = [edit.token for edit in current.edits]
         earlier = [version.articles for version in superseded]
         changes = {edit.change for version in versions for edit in version.edits}
-        is_update = not is_major and changes == {Change.ADVANCE}
+        is_update = not is_major and bool(changes) and changes <= set(_UPDATES)
         corrections.append(Correction(current.articles, earlier, tokens, is_major, is_update))
     return corrections
 
@@ -164,7 +171,12 @@ def _contradictions(
     )
     # Without both dates it is not even known which is the later.
     is_noise = (cautious or np.isnan(gap)) and rewording > len(set(edits) & set(words))
-    return [] if is_other_report or is_noise or found.shared < _KEPT_SHARE else edits
+    if is_other_report or is_noise or found.shared < _KEPT_SHARE:
+        return []
+    is_rewritten = rewording + len(found.of_kind(Change.PASSAGE)) >= _REWRITING_EDITS
+    if is_rewritten and all(e.change is Change.FIGURE and not e.in_opening for e in edits):
+        return [edit._replace(change=Change.REWRITE) for edit in edits]
+    return edits
 
 
 def _near_copies(corpus: Corpus, originals: Ints, stories: Ints) -> list[list[int]]:
@@ -190,20 +202,20 @@ def _likely_versions(corpus: Corpus, stories: Ints, families: Ints) -> list[tupl
     sentences = np.flatnonzero(sizes >= _SHORTEST_SENTENCE)
     keys = combine(keys, mix(stories[heads][owners]))[sentences]
     earlier, later = owners[sentences[first_equal(keys)]], owners[sentences]
-    pairs, numbers = np.unique(later.astype(np.int64) * len(heads) + earlier, return_inverse=True)
-    later, earlier = np.divmod(pairs, max(len(heads), 1))
+    pairs, numbers = numbered(later.astype(np.int64) * len(heads) + earlier)
+    later, earlier = later[pairs], earlier[pairs]
     lengths = np.bincount(owners, sizes, len(heads))
     enough = _CANDIDATE_SHARE * np.minimum(lengths[earlier], lengths[later])
     likely = (earlier != later) & (np.bincount(numbers, sizes[sentences], len(pairs)) >= enough)
     found = list(zip(heads[earlier[likely]].tolist(), heads[later[likely]].tolist(), strict=True))
 
     # A marked correction, or a short text, may have changed in every sentence.
-    is_short = np.diff(part.article_sentences) <= 2
+    is_open = (np.diff(part.article_sentences) <= 2) | corpus.remembered(marked_corrections)[heads]
     recent: dict[int, list[int]] = defaultdict(list)
-    for article, story, short in zip(
-        heads.tolist(), stories[heads].tolist(), is_short, strict=True
+    for article, story, may_differ in zip(
+        heads.tolist(), stories[heads].tolist(), is_open.tolist(), strict=True
     ):
-        if short or is_marked(corpus, article):
+        if may_differ:
             found += [(other, article) for other in recent[story][-_MOST_COMPARED:]]
         recent[story].append(article)
     return sorted(set(found), key=lambda pair: (pair[1], -pair[0]))

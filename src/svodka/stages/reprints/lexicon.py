@@ -17,7 +17,7 @@ from svodka.text.wordlists import word_hashes, word_list, word_pairs
 
 
 def numbers(forms: list[str]) -> Bools:
-    return np.array(forms, "U1") <= "9"
+    return np.fromiter(map(":".__gt__, forms), bool, len(forms))
 
 
 def listed_stems(name: str) -> Hashes:

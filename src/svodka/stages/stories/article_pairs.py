@@ -18,6 +18,7 @@ from svodka.stages.stories.channels import Overlap, segment_totals
 from svodka.stages.stories.graph import Pairs
 from svodka.stages.stories.profiles import LENGTH, Channel, Profiles
 from svodka.text import Corpus
+from svodka.text.correction_marks import marked_corrections
 from svodka.workers import Workers
 
 # An article's candidates: at most this many nearest neighbours, above this cosine.
@@ -112,8 +113,7 @@ def corrected_copies(corpus: Corpus, candidates: ArticlePairs) -> Ints:
     An article that calls itself a correction, or is the same page again, may change a name without
     being about another event.
     """
-    is_marked = np.zeros(len(corpus), bool)
-    is_marked[corpus.token_articles[corpus.listed("story_corrections")]] = True
+    is_marked = corpus.remembered(marked_corrections)
     pairs = candidates.pairs
     _, pages, uses = np.unique(corpus.links, return_inverse=True, return_counts=True)
     # A link that many articles give is their channel's, and names no page.
@@ -121,7 +121,7 @@ def corrected_copies(corpus: Corpus, candidates: ArticlePairs) -> Ints:
     same_page = (pages[pairs.left] == pages[pairs.right]) & is_page[pairs.left]
     chosen = np.flatnonzero((is_marked[pairs.left] != is_marked[pairs.right]) | same_page)
     words = candidates.profiles.words.overlap(pairs.left[chosen], pairs.right[chosen])
-    # A word such as «поправка» may also just stand in the next report of a series.
+    # A note on a correction may also stand in the next report of a series.
     is_soon = ~(hours_apart(candidates.profiles, pairs.take(chosen)) > _LONGEST_GAP_HOURS)
     chosen = chosen[is_soon & (words.cosines[:, Channel.FRAME] > _CORRECTED_COPY)]
     marked = np.where(is_marked[pairs.left[chosen]], pairs.left[chosen], pairs.right[chosen])

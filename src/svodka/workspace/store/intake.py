@@ -16,8 +16,8 @@ from svodka.collect.identity import completed, same_wording
 from svodka.messages import Message
 from svodka.model import Article
 from svodka.stages.reprints.corrections import says_otherwise
-from svodka.stages.reprints.differences import is_marked
 from svodka.text import analyse, chronological
+from svodka.text.correction_marks import is_marked
 from svodka.text.roots import EARLIEST_SECONDS
 from svodka.workers import Workers
 from svodka.workspace.store import batches
