@@ -13,6 +13,7 @@ MODELS = (
     "names",
     "rubrics",
     "junk",
+    "sentences",
     "importance",
     "stories",
     "storylines",

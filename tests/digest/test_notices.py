@@ -309,3 +309,8 @@ def test_any_jumble_of_marks_and_statuses_is_read():
     ]
     found = notices_of(texts).by_article()
     assert found and all(re.search("агент|запрещ", n) for ns in found.values() for n in ns)
+
+
+def test_a_capitalised_participle_does_not_become_a_sentence():
+    text = f"{LEAD} Спектакль поставило движение «Полынья» (Запрещённое в России)."
+    assert "* Полынья — запрещённое в России." in annotation("«Полынья» показала спектакль", text)

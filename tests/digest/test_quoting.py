@@ -238,3 +238,46 @@ def test_an_outlet_is_named_in_unicode():
     assert [found.title for found in svodka.digest(rows, block="сайт.рф").stories] == ["Пошёл снег"]
     (outlet,) = identify_outlets([Article(url=rows[0]["url"])])
     assert outlet.name == "сайт.рф"
+
+
+def test_a_title_that_only_promises_gives_way_to_the_attributed_lead():
+    lead = "Мост через Вымку закроют на ремонт до декабря, заявил мэр Заречья Иван Петров"
+    found = story({"title": "Мэр высказался о судьбе моста", "text": f"{lead}. {BODY[-26:]}"})
+    assert found.title == lead and "Петров" not in said(found.annotation)
+
+
+def test_an_english_teaser_gives_way_to_its_lead():
+    lead = "The harbour board will close the Elm pier on Friday for six weeks of repairs"
+    text = f"{lead}. Ferries will leave from the Oak pier."
+    found = story({"title": "Here's what you need to know about the Elm pier", "text": text})
+    assert (found.title, said(found.annotation)) == (lead, "Ferries will leave from the Oak pier.")
+
+
+def test_a_lead_that_only_promises_is_not_the_annotation():
+    fact = "Работы обойдутся городу в 40 млн рублей."
+    text = f"Мэр Заречья поделился своим мнением о ситуации. {fact}"
+    assert said(story({"title": CLAIM, "text": text}).annotation) == fact
+
+
+def test_a_pronoun_does_not_open_an_annotation_without_what_it_means():
+    text = "В Заречье открылась выставка. На ней сорок картин. Вход свободный."
+    found = story({"title": "Илья Громов открыл выставку", "text": text})
+    assert said(found.annotation).startswith("В Заречье открылась выставка.")
+
+
+def test_an_annotation_does_not_say_a_thing_twice():
+    lead = "Объезд с понедельника пойдёт по плотине и по Речной улице."
+    text = f"{lead} По плотине и Речной улице объезд пойдёт уже с понедельника."
+    assert said(story({"title": CLAIM, "text": text}).annotation).count("плотине") == 1
+
+
+def test_a_view_keeps_whose_it_is():
+    credit = "К такому выводу пришли инженеры Северного института."
+    found = post(f"Мост через Вымку не выдержит весеннего паводка. {credit}")
+    assert said(found.fact) == credit
+
+
+def test_a_text_in_another_language_keeps_its_title_and_lead():
+    title, text = "Η γέφυρα κλείνει για επισκευές", "Οι εργασίες θα διαρκέσουν έως τον Δεκέμβριο."
+    found = story({"title": title, "text": text})
+    assert (found.title, said(found.annotation)) == (title, text)

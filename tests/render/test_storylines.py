@@ -251,3 +251,18 @@ def test_a_short_document_keeps_a_correction_without_repeating_its_fact():
     )
     text = seen(digest_with(lead, event(2, line="cut", shown=False), top=(lead,)), ".docx")
     assert (text.count("Воду пить нельзя."), text.count("Её кипятят.")) == (1, 1)
+
+
+def test_a_chronology_does_not_say_a_headline_twice():
+    digest = digest_with(
+        event(1, "Паводок прорвал дамбу в Заречье", importance=9),
+        event(2, "В Заречье дамбу прорвало паводком"),
+        event(3, "Паводок в Заречье прорвал 3 дамбы"),
+    )
+    assert [line.split("Газета ")[1][0] for line in chronology(digest)] == ["1", "3"]
+    assert "Повторы: 1 сюжет." in seen(digest, ".md")
+
+
+def test_a_claim_in_a_chronology_keeps_its_speaker():
+    claim = event(0, "Дамба выдержит", fact="Об этом заявил мэр Иван Петров.")
+    assert "Иван Петров" in chronology(digest_with(event(1, importance=9), claim))[0]

@@ -13,17 +13,20 @@ from svodka.arrays import (
     best_in_groups,
     code_points,
     first_equal,
+    ranges,
+    run_starts,
     segment_sums,
 )
 from svodka.compose.discrepancies import Figures
 from svodka.compose.grouping import Groups
+from svodka.compose.headlines import LEAST_MERIT
 from svodka.compose.sentences import SentenceRoles
 from svodka.similarity.vectors import group_sums, term_counts, with_values
 from svodka.stages.stories.timeline import credible_times
-from svodka.text import Corpus, Form, Lang, Token
+from svodka.text import Corpus, Form, Token
 
 _LEAD_WORDS = 60
-_HEADLINE_WORDS = (5, 15)
+_LONGEST_HEADLINE = 15
 _ENOUGH_QUOTABLE = 2.5
 _LEAST_WEIGHT = 0.01
 
@@ -31,6 +34,11 @@ _LEAST_WEIGHT = 0.01
 _HEADLINE_AGREEMENT, _LEAD_AGREEMENT = 1.5, 1.0
 _QUOTABLE, _TITLED, _IN_LANGUAGE, _OUTLET_WEIGHT = 0.2, 0.3, 2.0, 0.3
 _FAULT = 0.3
+# For the merit of its headline, from 0 to 1; a lead in place of a title is second best.
+_MERIT, _REPLACED = 1.5, 0.15
+# Above this, differences of merit are noise.
+_FULL_MERIT, _FULL_LEAD = 0.7, 0.5
+_LEAD_MERIT, _DETAIL_WORTH = 0.6, 0.7
 # For the name that most marks a storyline out, if at least this many of its stories have it.
 _KEY_NAME, _FEWEST_NAMING_STORIES = 0.4, 4
 # A headline that names its source gains more the more of its siblings do.
@@ -41,11 +49,9 @@ _LATEST_FIGURE, _REPRINTED, _TIE_BREAK = 0.03, 0.03, 1e-6
 # These outweigh all the rest.
 _UPDATE, _MAJOR_CORRECTION, _SUPERSEDED = 10, 100, 1000
 
-# Parts of a fault, for each quotation or label in a headline and each word too few or too many.
-_INNER_OPENING, _WORD_TOO_FEW, _WORD_TOO_MANY = 0.5, 0.3, 0.1
-_TEASER, _OBSCENITY, _TYPO = 2.5, 4, 0.7
+# Parts of a fault, for each quotation or label in a headline and each word too many.
+_INNER_OPENING, _WORD_TOO_MANY, _TYPO = 0.5, 0.1, 1.0
 _MOST_WORDS_TOO_MANY = 25
-_LONGEST_LEAD_HEADLINE, _FEWEST_SHARED = 28, 2
 # With less of its story's best agreement, a headline makes another claim, or denies another.
 _SAME_CLAIM, _SAME_MATTER = 0.75, 0.4
 # «Минфин: …», «…, — синоптики».
@@ -64,24 +70,28 @@ def best_articles(
     is_update: Bools,
 ) -> Ints:
     """For each story, the article whose headline and lead say what most of the others say."""
-    place = np.arange(len(corpus.forms)) - corpus.body_starts[corpus.token_articles]
+    choice, bodies = roles.headline_choice, corpus.body_starts
     is_headline = np.zeros(len(roles.words), bool)
     is_headline[roles.headlines[roles.headlines >= 0]] = True
-    in_headline = is_headline[corpus.token_sentences]
-    in_lead = (place >= 0) & (place < _LEAD_WORDS)
-    quotable = roles.quotable & ~is_headline & ~roles.credits
+    in_headline, in_lead = np.repeat(is_headline, roles.words), np.zeros(len(corpus.forms), bool)
+    in_lead[ranges(bodies, np.minimum(bodies + _LEAD_WORDS, corpus.article_starts[1:]))] = True
+    quotable = roles.quotable & ~roles.credits
+    quotable &= np.arange(len(quotable)) > choice.printed[corpus.sentence_articles]
     copies = np.bincount(groups.originals, minlength=len(corpus))
     is_original = groups.shown_originals == np.arange(len(corpus))
+    has_rivals = is_original & (np.bincount(groups.stories, is_original) > 1)[groups.stories]
     # Reprints have no vote: the first report is copied most, and is the soonest out of date.
     voting = corpus.content & is_original[corpus.token_articles]
     agreement = _agreement(term_counts(corpus, voting & in_headline), groups, is_original)
     most = np.zeros(groups.count)
     np.maximum.at(most, groups.stories, agreement)
     closeness = (agreement + _TIE_BREAK) / (most[groups.stories] + _TIE_BREAK)
-    attributed = _is_attributed(corpus, groups, roles, is_original)
+    attributed = _is_attributed(corpus, roles, has_rivals)
     share = np.bincount(groups.stories, attributed) / np.bincount(groups.stories, is_original)
     scores = (
         _HEADLINE_AGREEMENT * agreement
+        + _MERIT * np.minimum(choice.merits, _FULL_MERIT)
+        - _REPLACED * (choice.printed != choice.listed)
         + (attributed & (closeness >= _SAME_CLAIM))
         * (_ATTRIBUTED + _ATTRIBUTED_BY_ALL * share[groups.stories])
         + _KEY_NAME * _has_key_name(corpus, groups, voting & in_headline)
@@ -91,7 +101,7 @@ def best_articles(
         + _QUOTABLE * np.minimum(segment_sums(quotable, corpus.article_sentences), _ENOUGH_QUOTABLE)
         + _LATEST_FIGURE * _updates_figures(corpus, groups, figures, is_original)
         - _FAULT * _headline_faults(corpus, roles, in_headline)
-        - _FAULT * _has_broken_lead(corpus, quotable)
+        + _LEAD_MERIT * np.minimum(_lead_merits(corpus, roles, quotable, has_rivals), _FULL_LEAD)
         + _OUTLET_WEIGHT * np.log(np.maximum(weights, _LEAST_WEIGHT))
         + _REPRINTED * np.log1p(copies)
         + _TITLED * (corpus.title_lengths > 0)
@@ -111,27 +121,9 @@ def best_articles(
 
 
 def with_factual_leads(corpus: Corpus, roles: SentenceRoles, best: Ints) -> Ints:
-    """The sentence that heads each article; a best one with a teaser for a title gets its lead.
-
-    The lead must be a short statement about what the title promises.
-    """
+    """The sentence that heads each article; a best one with a teaser for a title gets its lead."""
     headlines = roles.headlines.copy()
-    withholds = roles.teases & corpus.sentence_in_title
-    for article in best[_of_headlines(roles, withholds)[best]].tolist():
-        title, end = corpus.article_sentences[article : article + 2].tolist()
-        lead = next((s for s in range(title, end) if not roles.non_news[s]), title)
-        promised, stated = (
-            set(corpus.terms[tokens][corpus.content[tokens]].tolist())
-            for tokens in (slice(*corpus.sentence_starts[s : s + 2]) for s in (title, lead))
-        )
-        new = len(stated - promised)
-        if (
-            roles.stands_alone[lead]
-            and not roles.teases[lead]
-            and roles.words[lead] <= _LONGEST_LEAD_HEADLINE
-            and min(len(promised & stated), new) >= _FEWEST_SHARED
-        ):
-            headlines[article] = lead
+    headlines[best] = roles.headline_choice.printed[best]
     return headlines
 
 
@@ -140,13 +132,13 @@ def _of_headlines(roles: SentenceRoles, sentences: Bools) -> Bools:
     return np.append(sentences, False)[roles.headlines]
 
 
-def _is_attributed(corpus: Corpus, groups: Groups, roles: SentenceRoles, voters: Bools) -> Bools:
+def _is_attributed(corpus: Corpus, roles: SentenceRoles, voters: Bools) -> Bools:
     """Whether each voter's headline says whose statement it is."""
+    choice = roles.headline_choice
     attributed = _of_headlines(roles, roles.cues.within("claim", "report"))
-    has_rivals = (np.bincount(groups.stories, voters) > 1)[groups.stories]
-    for at in np.flatnonzero(voters & has_rivals & ~attributed & (roles.headlines >= 0)).tolist():
+    for at in np.flatnonzero(voters & ~attributed & (roles.headlines >= 0)).tolist():
         attributed[at] = bool(_SIGNED.search(corpus.sentence_text(roles.headlines[at])))
-    return attributed & voters & ~_of_headlines(roles, roles.teases)
+    return attributed & voters & (choice.merits >= LEAST_MERIT) & (choice.printed == choice.listed)
 
 
 def _denies(groups: Groups, roles: SentenceRoles, voters: Bools) -> Bools:
@@ -216,34 +208,27 @@ def _agreement(counts: csr_array, groups: Groups, voters: Bools) -> Floats:
 
 
 def _headline_faults(corpus: Corpus, roles: SentenceRoles, in_headline: Bools) -> Floats:
-    """Signs of a teaser rather than a statement: a question, a shout, a label, a pasted quote."""
+    """What mars even a headline that states the fact: a shout, a label, a pasted quote, length."""
+    tokens = np.flatnonzero(in_headline)
+    articles, flags = corpus.token_articles[tokens], corpus.flags[tokens]
 
-    def count(tokens: Bools) -> Ints:
-        return segment_sums(tokens & in_headline, corpus.article_starts)
+    def count(flag: int) -> Ints:
+        return np.bincount(articles[flags & flag != 0], minlength=len(corpus))
 
-    lengths = count(in_headline)
-    teasing = np.isin(corpus.sentence_endings, code_points("!…"))
-    verbless = (count(corpus.form_has(Form.VERB)) == 0) & (corpus.languages == Lang.RUSSIAN)
-    shortest, longest = _HEADLINE_WORDS
+    lengths = np.bincount(articles, minlength=len(corpus))
     return (
-        _INNER_OPENING * np.clip(count(corpus.has(Token.OPENING)) - 1, 0, 2)
-        + _of_headlines(roles, teasing)
+        _INNER_OPENING * np.clip(count(Token.OPENING) - 1, 0, 2)
+        + _of_headlines(roles, np.isin(corpus.sentence_endings, code_points("!…")))
         + _of_headlines(roles, roles.cues.within("reference") | roles.cues.opening("connective"))
-        + _TEASER * _of_headlines(roles, roles.teases)
-        + _OBSCENITY * _of_headlines(roles, roles.cues.within("obscene"))
-        + verbless
-        + (count(corpus.has(Token.ALL_CAPS)) > lengths / 2)
-        + _WORD_TOO_FEW * np.maximum(shortest - lengths, 0)
-        + _WORD_TOO_MANY * np.clip(lengths - longest, 0, _MOST_WORDS_TOO_MANY)
+        + (count(Token.ALL_CAPS) > lengths / 2)
+        + _WORD_TOO_MANY * np.clip(lengths - _LONGEST_HEADLINE, 0, _MOST_WORDS_TOO_MANY)
     )
 
 
-def _has_broken_lead(corpus: Corpus, quotable: Bools) -> Bools:
-    """Whether each text starts in mid-sentence or with a pronoun, having lost its lead."""
-    sentences = np.flatnonzero(quotable)
-    articles, firsts = np.unique(corpus.sentence_articles[sentences], return_index=True)
-    tokens = corpus.sentence_starts[sentences[firsts]]
-    opens_right = corpus.has(Token.CAPITALISED) | corpus.form_has(Form.NUMBER)
-    broken = np.zeros(len(corpus), bool)
-    broken[articles] = ~opens_right[tokens] | corpus.listed("back_references")[tokens]
-    return broken
+def _lead_merits(corpus: Corpus, roles: SentenceRoles, quotable: Bools, rivals: Bools) -> Floats:
+    """How surely the first quotable sentence of each of the `rivals` says something by itself."""
+    sentences = np.flatnonzero(quotable & rivals[corpus.sentence_articles])
+    leads = sentences[run_starts(corpus.sentence_articles[sentences])[:-1]]
+    kinds, merits = roles.kinds(leads), np.zeros(len(corpus))
+    merits[corpus.sentence_articles[leads]] = kinds.fact + _DETAIL_WORTH * kinds.detail
+    return merits

@@ -2,20 +2,27 @@
 
 import re
 import tomllib
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
-from svodka.arrays import Bools, among, hash_strings
+from svodka.arrays import Bools, Hashes, among, hash_strings
 from svodka.query.phrases import find_phrases
 from svodka.text import Corpus
+from svodka.text.form_search import forms_opening_with
 from svodka.text.wordlists import word_list
 
 _OBSCENE = re.compile(
     r"\n(?:(?:на|по|о|а|ни)?ху[йеяи]|\w{0,4}пизд|(?:за|на|по|вы|у|про|до|долбо)?еб[аеулн]|бля(?:[дт]|\n)"
     r"|жоп|говн|мудак|сук[аи]\n|(?:на|по|о)хер|дерьм|\w*fuck|(?:bull)?shit(?:s|ty)?\n|bitch)"
 )
+
+
+# Word lists whose words count only in the very form that is listed.
+_AS_WRITTEN = ("back_references", "captions", "own_voice")
 
 
 @cache
@@ -25,27 +32,44 @@ def _lists() -> dict[str, list[str]]:
     return cues | {"round_up": sorted(word_list("story_round_ups"))}
 
 
+def opens_with_credit(text: str) -> bool:
+    """Whether a text opens by saying who has stated the sentence before it: «Об этом заявил…»."""
+    return (
+        text.lower().replace(" ", "_").startswith((*_lists()["credit"], *_lists()["claim_credit"]))
+    )
+
+
+def _word_bits(hashes: Hashes) -> NDArray[np.uint32]:
+    """For each word, a bit for each of the lists that it is in."""
+    bits: dict[str, int] = defaultdict(int)
+    for bit, entries in enumerate(_lists().values()):
+        for entry in entries:
+            bits[entry] |= 1 << bit
+    listed = hash_strings(list(bits))
+    order, found = np.argsort(listed), np.flatnonzero(among(hashes, listed))
+    result = np.zeros(len(hashes), np.uint32)
+    result[found] = np.array(list(bits.values()))[order][listed[order].searchsorted(hashes[found])]
+    return result
+
+
 class Cues:
     """The cues of a corpus. A phrase is marked on its first token."""
 
     def __init__(self, corpus: Corpus) -> None:
         vocabulary = corpus.vocabulary
-        self._bits = {name: 1 << bit for bit, name in enumerate([*_lists(), "obscene"])}
-        lemmas = vocabulary.lemma_hashes[vocabulary.lemma_of_form]
-        of_form = np.zeros(len(lemmas), np.uint32)
-        phrases = []
-        for name, entries in _lists().items():
-            words = hash_strings([entry for entry in entries if "_" not in entry])
-            of_form[among(vocabulary.form_hashes, words) | among(lemmas, words)] |= self._bits[name]
-            phrases += [(entry.replace("_", " "), name) for entry in entries if "_" in entry]
-        lines = "\n".join(["", *vocabulary.forms, ""])
-        found = [
-            lines[match.start() + 1 : lines.index("\n", match.start() + 1)]
-            for match in _OBSCENE.finditer(lines)
+        self._bits = {
+            name: 1 << bit for bit, name in enumerate([*_lists(), *_AS_WRITTEN, "obscene"])
+        }
+        of_form = _word_bits(vocabulary.form_hashes)
+        of_form |= _word_bits(vocabulary.lemma_hashes)[vocabulary.lemma_of_form]
+        for name in _AS_WRITTEN:
+            of_form[vocabulary.listed(name)] |= self._bits[name]
+        phrases = [
+            (e.replace("_", " "), name) for name, es in _lists().items() for e in es if "_" in e
         ]
-        of_form[among(vocabulary.form_hashes, hash_strings(found))] |= self._bits["obscene"]
+        of_form[forms_opening_with(vocabulary, _OBSCENE)] |= self._bits["obscene"]
 
-        self._tokens = of_form[corpus.forms]
+        self._tokens = of_form.take(corpus.forms)
         places = find_phrases(corpus, [phrase for phrase, _ in phrases])
         for (_, name), tokens in zip(phrases, places, strict=True):
             self._tokens[tokens] |= self._bits[name]

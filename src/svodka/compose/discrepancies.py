@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svodka.arrays import Ints, among, combine, first_equal, mix, ranges
+from svodka.arrays import Bools, Ints, among, combine, first_equal, mix, ranges
 from svodka.compose.grouping import Groups
 from svodka.compose.sentences import SentenceRoles
 from svodka.text import Corpus, Form, Token
@@ -95,9 +95,9 @@ def disputed_figures(corpus: Corpus, groups: Groups) -> Figures:
 
 
 def find_discrepancies(
-    corpus: Corpus, groups: Groups, roles: SentenceRoles, figures: Figures
+    corpus: Corpus, groups: Groups, roles: SentenceRoles, figures: Figures, asked: Bools
 ) -> dict[int, list[list[int]]]:
-    """By story, for each figure on which its sources differ, a sentence for each value."""
+    """By story of the `asked` articles, for each figure that differs, a sentence for each value."""
     tokens, things = figures.tokens, figures.things
     sentences, articles = corpus.token_sentences[tokens], corpus.token_articles[tokens]
     is_number = corpus.form_has(Form.NUMBER)
@@ -108,7 +108,7 @@ def find_discrepancies(
     usable = (
         (roles.stands_alone & ~roles.background & (roles.words <= _LONGEST_SENTENCE))[sentences]
         & (sentences - corpus.article_sentences[articles] <= _LEAD_SENTENCES)
-        & ~(groups.superseded | groups.in_edition)[articles]
+        & (asked & ~groups.superseded & ~groups.in_edition)[articles]
         & ~(corpus.listed("uncounted") | corpus.has(Token.HYPHENATED | Token.NAME))[things]
         & ~corpus.has(Token.HYPHENATED)[tokens]
         & ~in_range

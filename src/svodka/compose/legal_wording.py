@@ -4,8 +4,10 @@ Texts here have their markup masked, so an invisible filler may stand between an
 """
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from svodka.text import readable
@@ -17,6 +19,8 @@ STATUS_WORDS = (
     *("иноагент", "агент", "экстремист", "террорист", "запрет", "запрещ", "нежелательн"),
     *("росфинмонитор", "agent", "extremist", "terrorist", "undesirable", "banned", "outlawed"),
 )
+# The same, in words that stand one to a line.
+STATUS_LINE = re.compile(f"\n(?!агентств)(?:{'|'.join(STATUS_WORDS)})")
 # In words.
 LONGEST_NOTICE = 60
 _LONGEST_SELF_MARKED, _LONGEST_NAME = 35, 6
@@ -88,8 +92,9 @@ _PREFIX = _compile(
 _DISCLAIMER = _compile(r"(?:данн|настоящ)\w+ (?:сообщени|материал)|this (?:message|material)")
 _SIGNS = "*∗＊⁎✱✳^†‡¹²³⁴⁵⁶⁷⁸⁹"
 _MARK = re.compile(
-    rf"\([*\d]\)|\[\^?[*\d]\]|(?:\\?\*)+|[{_SIGNS}]+"
-    rf"|(?:(?<=[^\W\d_][^\W\d_]|.[»\"”{FILLER}])|^)\d(?!\w|[.,:]\d)",
+    # The first bracket only lets the search pass quickly over letters.
+    rf"(?=[(\[\\\d{_SIGNS}])(?:\([*\d]\)|\[\^?[*\d]\]|(?:\\?\*)+|[{_SIGNS}]+"
+    rf"|(?:(?<=[^\W\d_][^\W\d_]|.[»\"”{FILLER}])|^)\d(?!\w|[.,:]\d))",
     re.MULTILINE,
 )
 _WORD_END = re.compile(f'[\\w»"”).,:!?{FILLER}]')
@@ -139,6 +144,7 @@ def is_status_word(form: str) -> bool:
     return form.startswith(STATUS_WORDS) and not form.startswith("агентств")
 
 
+@lru_cache(maxsize=4096)
 def statuses(text: str) -> frozenset[str]:
     """Which of "agent", "undesirable" and "banned" the text speaks of."""
     return frozenset(status for status, pattern in _BY_STATUS.items() if pattern.search(text))
@@ -159,16 +165,16 @@ def is_disclaimer(text: str) -> bool:
     return bool(_DISCLAIMER.search(text, 0, 40)) and is_notice(text)
 
 
-def after_names(text: str) -> Iterator[Statement]:
+def after_names(text: str, begin: int = 0, end: int = sys.maxsize) -> Iterator[Statement]:
     """The notices in brackets and in clauses: «X (иноагент)», «X, признанный иноагентом»."""
-    for match in (*_BRACKETS.finditer(text), *_CLAUSE.finditer(text)):
+    for match in (*_BRACKETS.finditer(text, begin, end), *_CLAUSE.finditer(text, begin, end)):
         if is_notice(wording := _without_marks(match[match.lastindex or 0])):
             yield Statement(wording, *match.span(), is_clause=match.re is _CLAUSE)
 
 
-def before_names(text: str) -> Iterator[Statement]:
+def before_names(text: str, begin: int, end: int) -> Iterator[Statement]:
     """The notices that a name may follow: «иноагент X», «запрещённая в России X»."""
-    for match in _PREFIX.finditer(text.replace("\xa0", " ")):
+    for match in _PREFIX.finditer(text.replace("\xa0", " "), begin, end):
         context = readable(text[max(match.start() - _LONGEST_PREFIX, 0) : match.end()])
         denials = [denial.end() for denial in _DENIED.finditer(context)]
         if not denials or denials[-1] <= len(context) - len(match[0]):
@@ -237,6 +243,9 @@ def with_name(name: str, wording: str) -> str:
     """A notice that says whose it is: «Олег Верещагов — признанный иноагентом»."""
     if wording.startswith(("котор", "which ", "who ")):
         return f"{name}, {wording}"
+    if LONG_PARTICIPLE.match(wording):
+        # «(Запрещённая в России)» has a capital, but is no sentence.
+        wording = wording[0].lower() + wording[1:]
     return f"{name}. {wording}" if wording[:1].isupper() else f"{name} — {wording}"
 
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -19,6 +20,9 @@ _LONGEST_NAME, _FARTHEST_BEFORE, _FARTHEST_AFTER = 10, 6, 4
 # A closing line is among this many last sentences, or twice as many if it has a line of its own.
 _CLOSING_SENTENCES = 2
 
+# In characters: how far a notice reaches on either side of its status word.
+_REACH = 400
+
 _OPENING_QUOTE, _CLOSING_QUOTE = re.compile('[«"„“][^\\w]*$'), re.compile('^[^\\w\\s]*[»"“”]')
 _INSIDE_NAME = re.compile(f"[ \xa0{FILLER}]*|[-‑'’.×&]|\\. ")
 _BESIDE_NAME = re.compile(f'[ \xa0{FILLER}*_\\\\«»"„“”¹²³,.)]*')
@@ -28,6 +32,7 @@ _FLEETING_VOWEL = re.compile("(?<=..)[ео](?=[цкл]$)")
 _GLUED_MARK = re.compile(r"(?<=[^\W\d]{4})\d$")
 
 
+@lru_cache(maxsize=50_000)
 def name_stem(form: str) -> str:
     """A key that is the same for a word in all its cases: «Павел», «Павла», «Павлом»."""
     stem = without_endings(_GLUED_MARK.sub("", form))
@@ -85,6 +90,7 @@ class _Reader:
         self.form_flags = corpus.vocabulary.flags[corpus.forms[tokens]].tolist()
         self.flags = corpus.flags[tokens].tolist()
         self.sentences = corpus.token_sentences[tokens].tolist()
+        self.statuses = [at for at, form in enumerate(self.forms) if legal.is_status_word(form)]
         # By the stem of its last word, the fullest form in which the article gives a name.
         self.full_names: dict[str, range | None] = {}
 
@@ -92,11 +98,7 @@ class _Reader:
         found = Markings([], [], [])
         self._read_footnotes(found)
         footnotes = set(found.footnotes)
-        for sentence in dict.fromkeys(
-            sentence
-            for sentence, form in zip(self.sentences, self.forms, strict=True)
-            if sentence not in footnotes and legal.is_status_word(form)
-        ):
+        for sentence in sorted({self.sentences[word] for word in self.statuses} - footnotes):
             text = self.corpus.sentence_text(sentence)
             is_short = len(text.split()) <= legal.LONGEST_NOTICE
             stands_alone = is_short and not self.corpus.sentence_in_title[sentence]
@@ -145,7 +147,8 @@ class _Reader:
             yield from self._marked([name], f"{shown} {text}", -1)
 
     def _inline(self) -> Iterator[MarkedName]:
-        for statement in legal.after_names(self.masked):
+        stretches = self._around_statuses()
+        for statement in chain(*(legal.after_names(self.masked, *span) for span in stretches)):
             names = self._name_before(statement.begin, _FARTHEST_BEFORE)
             own = self._subjects(statement) if statement.text[:1].isupper() else []
             if names and self._is_person(names[0]) and not self._is_quoted(names[0]):
@@ -157,9 +160,20 @@ class _Reader:
             yield from self._named([name for name in names if name not in own], wording)
             for name in own:
                 yield from self._marked([name], f"* {wording}", self.sentences[name[0]])
-        for statement in legal.before_names(self.masked):
+        for statement in chain(*(legal.before_names(self.masked, *span) for span in stretches)):
             if names := self._names_after(statement):
                 yield from self._named(names, legal.in_nominative(statement.text))
+
+    def _around_statuses(self) -> list[list[int]]:
+        """The stretches of the text that a notice may stand in. The rest need not be searched."""
+        stretches: list[list[int]] = []
+        for word in self.statuses:
+            begin, end = max(self.begins[word] - _REACH, 0), self.ends[word] + _REACH
+            if stretches and begin <= stretches[-1][1]:
+                stretches[-1][1] = end
+            else:
+                stretches.append([begin, end])
+        return stretches
 
     def _unless_about_others(
         self, person: range, statement: legal.Statement, own: list[range]

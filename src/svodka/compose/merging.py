@@ -12,10 +12,10 @@ from svodka.arrays import (
     Ints,
     best_in_groups,
     hash_ranges,
+    numbered,
     range_sums,
     ranges,
     run_starts,
-    segment_sums,
 )
 from svodka.compose.grouping import Groups
 from svodka.compose.sentences import SentenceRoles
@@ -60,16 +60,16 @@ class _Facts:
 
 
 def merge_texts(
-    corpus: Corpus, groups: Groups, roles: SentenceRoles, best: Ints, needed: Ints, updates: Bools
+    groups: Groups, roles: SentenceRoles, best: Ints, needed: Ints, updates: Bools, asked: Bools
 ) -> Bools:
-    """The sentences of all stories' merged texts, with the `needed` ones.
+    """The sentences of the merged texts of the `asked` articles' stories, with the `needed` ones.
 
     A story that an edition has carried gets only its `updates`.
     """
-    articles = corpus.sentence_articles
+    corpus, articles = roles.corpus, roles.corpus.sentence_articles
     stories = groups.stories[articles]
     usable, in_edition = ~roles.non_news, groups.in_edition[articles]
-    is_current = ~groups.superseded[articles]
+    is_current = (asked & ~groups.superseded)[articles]
     facts = _find_facts(corpus, groups, (usable | corpus.sentence_in_title) & is_current)
     unknown = (facts.mentions.T @ in_edition.astype(np.float32)) == 0
     usable &= is_current & ~in_edition
@@ -117,9 +117,8 @@ def _find_tallies(corpus: Corpus, groups: Groups) -> Bools:
 
 def _is_sentence(corpus: Corpus, roles: SentenceRoles) -> Bools:
     """The sentences that can stand in another text: no byline, heading or scrap of a table."""
-    has_verb = segment_sums(corpus.form_has(Form.VERB), corpus.sentence_starts) > 0
     is_russian = (corpus.languages == Lang.RUSSIAN)[corpus.sentence_articles]
-    is_long = roles.words >= _FEWEST_WORDS
+    has_verb, is_long = roles.has_verb, roles.words >= _FEWEST_WORDS
     is_statement = np.where(roles.quotable, has_verb | ~is_russian | is_long, has_verb & is_long)
     # Many such lines in a row are a list that has no colon.
     runs = run_starts(~roles.quotable & ~roles.non_news)
@@ -177,15 +176,16 @@ def with_anchors(sentences: Ints, roles: SentenceRoles) -> Ints:
 
 def _find_facts(corpus: Corpus, groups: Groups, sentences: Bools) -> _Facts:
     in_company = (np.bincount(groups.stories) > 1)[groups.stories]
-    counted = (sentences & in_company[corpus.sentence_articles])[corpus.token_sentences]
-    is_name = corpus.has(Token.NAME)
-    tokens = np.flatnonzero(counted & (~corpus.form_has(Form.STOP) | is_name))
+    counted = np.flatnonzero(sentences & in_company[corpus.sentence_articles])
+    tokens = ranges(corpus.sentence_starts[counted], corpus.sentence_starts[counted + 1])
+    flags, is_name = corpus.vocabulary.flags, corpus.has(Token.NAME)
+    tokens = tokens.compress((flags[corpus.forms[tokens]] & Form.STOP == 0) | is_name[tokens])
     stories = groups.stories[corpus.token_articles[tokens]]
-    is_number = corpus.form_has(Form.NUMBER)[tokens]
+    is_number = flags[corpus.forms[tokens]] & Form.NUMBER != 0
     # «5 октября» does not inform the reader of «5 человек».
-    is_day = is_number & corpus.form_has(Form.CALENDAR).take(tokens + 1, mode="clip")
+    is_day = is_number & (flags[corpus.forms.take(tokens + 1, mode="clip")] & Form.CALENDAR != 0)
     keys = stories * len(corpus.vocabulary.term_hashes) + corpus.terms[tokens]
-    distinct, facts = np.unique(keys * 2 + is_day, return_inverse=True)
+    distinct, facts = numbered(keys * 2 + is_day)
 
     def any_token(marked: Bools) -> Bools:
         return np.bincount(facts[marked], minlength=len(distinct)) > 0

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from svodka.compose.marked_names import MarkedName, Markings, Name, name_stem, r
 from svodka.model import Article, Passage
 from svodka.query.phrases import Postings, phrase_starts, union
 from svodka.text import Corpus, Form, Lang, Token, analyse
+from svodka.text.form_search import forms_opening_with
 
 
 class _Notice(NamedTuple):
@@ -40,11 +41,33 @@ def first_markers(corpus: Corpus, articles: Sequence[Article]) -> dict[str, int]
     return firsts
 
 
+class MarkedTexts(NamedTuple):
+    """What articles say of legal statuses. It does not depend on how they are grouped."""
+
+    # By article; -1 stands for any outside the corpus.
+    markings: list[tuple[int, Markings]]
+    # Footnotes and disclaimers: they are no part of the news, and go only with their names.
+    sentences: Bools
+
+    @classmethod
+    def of(
+        cls, corpus: Corpus, articles: Sequence[Article], others: Sequence[Article] = ()
+    ) -> Self:
+        """`others` are articles outside the corpus, whose notices count all the same."""
+        markings = list(_read(corpus, articles))
+        sentences = np.zeros(len(corpus.sentence_spans), bool)
+        for _, found in markings:
+            sentences[found.footnotes + found.disclaimers] = True
+        if others := list(filter(may_hold_notice, others)):
+            markings += [(-1, found) for _, found in _read(analyse(others), others)]
+        return cls(markings, sentences)
+
+
 class Notices:
     """The notices that the sentences of a corpus call for.
 
     A full name brings its notice anywhere. A surname does so only in a story that marks it or has
-    the full name. `others` are articles outside the corpus, whose notices count all the same.
+    the full name. `marked` is what the articles and `others` say, if they have been read already.
     """
 
     def __init__(
@@ -53,10 +76,11 @@ class Notices:
         articles: Sequence[Article],
         stories: Ints,
         others: Sequence[Article] = (),
+        marked: MarkedTexts | None = None,
     ) -> None:
         self._corpus, self._articles, self._stories = corpus, articles, stories
-        # Footnotes and disclaimers: they are no part of the news, and go only with their names.
-        self.sentences: Bools = np.zeros(len(corpus.sentence_spans), bool)
+        marked = marked or MarkedTexts.of(corpus, articles, others)
+        self.sentences = marked.sentences
         self._disclaimers: dict[int, str] = {}
         # For each name, the first notice of each article for each set of statuses.
         self._notices: dict[Name, dict[tuple[int, frozenset[str]], _Notice]] = defaultdict(dict)
@@ -65,14 +89,10 @@ class Notices:
         self._called_for: dict[int, list[tuple[str, _Notice]]] = defaultdict(list)
         self._mentioned: list[Name] = []
 
-        for article, markings in _read(corpus, articles):
-            self.sentences[markings.footnotes + markings.disclaimers] = True
-            if markings.disclaimers:
+        for article, markings in marked.markings:
+            if markings.disclaimers and article >= 0:
                 self._disclaimers[article] = corpus.sentence_text(markings.disclaimers[0])
             self._add(markings.names, article)
-        if others := list(filter(may_hold_notice, others)):
-            for _, markings in _read(analyse(others), others):
-                self._add(markings.names, -1)
         if self._notices:
             finder = _NameFinder(corpus, self._notices)
             for name in self._notices:
@@ -157,7 +177,7 @@ class Notices:
 
 def _read(corpus: Corpus, articles: Sequence[Article]) -> Iterator[tuple[int, Markings]]:
     """The markings of the articles that speak of a status."""
-    is_sign = np.array([legal.is_status_word(form) for form in corpus.vocabulary.forms], bool)
+    is_sign = forms_opening_with(corpus.vocabulary, legal.STATUS_LINE)
     sentences = np.unique(corpus.token_sentences[np.flatnonzero(is_sign.take(corpus.forms))])
     suspects = [s for s in sentences.tolist() if legal.statuses(corpus.sentence_text(s))]
     for at in np.unique(corpus.sentence_articles[suspects]).tolist():
@@ -188,11 +208,15 @@ class _NameFinder:
         self._corpus, self._any_case = corpus, any_case
         stems = {stem for name in names for stem in name.stems}
         self._numbers = {stem: number for number, stem in enumerate(stems)}
-        # A stem keeps a word's first two letters, but for «Льва».
-        openings = {stem[:2] for stem in stems} | {"ль"}
+        # A form begins with its stem, but for a fleeting vowel and for «Льва».
+        beginnings: dict[str, tuple[str, ...]] = {"ль": ("льв",)}
+        for stem in stems:
+            beginnings[stem[:2]] = (*beginnings.get(stem[:2], ()), stem[:-1] or stem)
         self._stems = np.array(
             [
-                self._numbers.get(name_stem(form), -1) if form[:2] in openings else -1
+                self._numbers.get(name_stem(form), -1)
+                if (own := beginnings.get(form[:2])) and form.startswith(own)
+                else -1
                 for form in corpus.vocabulary.forms
             ],
             np.int32,

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from svodka.hosts import unicode_hosts
@@ -92,8 +92,8 @@ def unmatched_names(
 
 def _directory(own: Iterable[Outlet]) -> dict[str, Outlet]:
     """Outlets by every name; one of the user's takes over all names of a built-in one it shares."""
-    directory = {key: outlet for outlet in _built_in() for key in _keys(outlet)}
-    built_in = dict(directory)
+    built_in = _built_in()
+    directory = dict(built_in)
     for outlet in own:
         for key in _keys(outlet):
             if key in built_in:
@@ -102,16 +102,18 @@ def _directory(own: Iterable[Outlet]) -> dict[str, Outlet]:
 
 
 @cache
-def _built_in() -> list[Outlet]:
+def _built_in() -> dict[str, Outlet]:
     lines = (Path(__file__).parent / "outlets.txt").read_text(encoding="utf-8").splitlines()
     rows = [line.split(" | ") for line in lines if not line.startswith("#")]
-    return [Outlet(name, tuple(aliases)) for name, *aliases in rows]
+    outlets = [Outlet(name, tuple(aliases)) for name, *aliases in rows]
+    return {key: outlet for outlet in outlets for key in _keys(outlet)}
 
 
 def _keys(outlet: Outlet) -> list[str]:
     return [_key(name) for name in (outlet.name, *outlet.aliases)]
 
 
+@lru_cache(maxsize=10_000)
 def _key(name: str) -> str:
     name = unicodedata.normalize("NFKC", name).strip()
     if name.startswith("@"):

@@ -26,6 +26,7 @@ _TITLE_DECORATION = re.compile(
     rf"(?:\s?[(\[](?:{_MEDIA})[\w ,+]{{0,20}}[)\]]|(?:\. ?|: | [-‒–—] )(?:{_MEDIA})(?:, ?видео)?)$",
     re.IGNORECASE,
 )
+_LONGEST_DECORATION = 35
 _AGENCIES = "AP|AFP|CN|PTI|ANI|IANS|UPI|CNN|Reuters|Рейтер|Bloomberg|Xinhua"
 _DATELINE = re.compile(
     rf"(?:[A-ZА-Я]{{3}}[\w ,./]{{0,45}}?|\w+\.? \d\d? )?"
@@ -44,9 +45,10 @@ _PLACE_LINE = re.compile(
     r" [|—–-]+ (?:[A-Z][a-z]+: )?(?=[A-Z])"
 )
 _EMOJI = re.compile(
-    r"\d\ufe0f?\u20e3|[\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\u23e9-\u23ff\u25a0-\u25ff"
+    r"[\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\u23e9-\u23ff\u25a0-\u25ff"
     r"\u203c\u2049\u2139\ufe0f\u200d]"
 )
+_KEYCAP = re.compile(r"\d\ufe0f?\u20e3")
 _CRIES = (
     "срочно|молния|важно|внимание|эксклюзив|официально|только что|видео|фото|upd"
     "|шок|жесть|дурка|дожили|ура|новость дня|(?:хорош|отличн|плох|грустн)(?:ая|ие|ые) новост[ьи]"
@@ -91,21 +93,25 @@ class Quoter:
         self._lists = roles.lists if roles else {}
         # Leaving out a caption or an advertisement makes no gap.
         is_news = ~(roles.non_news if roles else corpus.sentence_in_title)
-        self._news_before = starts_of(is_news)
-        # Plain lists are many times quicker than arrays to index one item at a time.
-        self._owners = corpus.sentence_articles.tolist()
-        self._begins, self._ends = corpus.sentence_spans.T.tolist()
+        self._news_before = starts_of(is_news).data
+        # Memory views are many times quicker than arrays to index one item at a time.
+        self._owners = corpus.sentence_articles.data
+        self._begins, self._ends = (column.copy().data for column in corpus.sentence_spans.T)
         # A sentence glued to the one before has lost the break between their paragraphs.
         glued = corpus.sentence_spans[:, 0] == np.roll(corpus.sentence_spans[:, 1], 1)
         first_tokens = corpus.sentence_starts[:-1]
-        self._opens_paragraph = (corpus.has(Token.PARAGRAPH_START)[first_tokens] | glued).tolist()
+        self._opens_paragraph = (
+            (corpus.flags[first_tokens] & Token.PARAGRAPH_START != 0) | glued
+        ).data
 
     def headline(self, article: int, sentence: int) -> str:
         """The sentence as a headline. A title stays as typed, even if it looks like markup."""
         given = self._articles[article]
         is_title = sentence < 0 or self._corpus.sentence_in_title[sentence]
         if is_title and (title := readable(html.unescape(given.title))):
-            plain = _TITLE_DECORATION.sub("", _without_clutter(title)).rstrip(" -|:")
+            plain = _without_clutter(title)
+            decoration = _TITLE_DECORATION.search(plain, max(len(plain) - _LONGEST_DECORATION, 0))
+            plain = plain[: decoration and decoration.start()].rstrip(" -|:")
             plain = _without_site_name(plain, given)
             return _shorten_headline(plain or title)
         if sentence < 0:
@@ -169,13 +175,13 @@ class Quoter:
         """Whether the source does not go on from one sentence to the other."""
         if self._owners[before] != self._owners[sentence] or sentence < before:
             return True
-        return bool(self._news_before[sentence] > self._news_before[before + 1])
+        return self._news_before[sentence] > self._news_before[before + 1]
 
     def _list_endings(self, sentences: list[int]) -> dict[int, tuple[str, str]]:
         """By the last sentence of a quoted item, its stop and the count of the items left out."""
         endings: dict[int, tuple[str, str]] = {}
-        for intro in sentences:
-            items = self._lists.get(intro, ())
+        for intro in filter(self._lists.__contains__, sentences):
+            items = self._lists[intro]
             lasts = [
                 max(quoted) for item in items if (quoted := [s for s in sentences if s in item])
             ]
@@ -212,7 +218,8 @@ class Quoter:
 
 def _without_clutter(text: str) -> str:
     """The text without emoji, and without a cry such as «СРОЧНО!» at its start."""
-    plain = " ".join(_EMOJI.sub(" ", text).split()) if _EMOJI.search(text) else text
+    plain = _KEYCAP.sub("\ufe0f", text) if "\u20e3" in text else text
+    plain = " ".join(_EMOJI.sub(" ", plain).split()) if _EMOJI.search(plain) else plain
     return _without_start(_CRY, plain) or text
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from svodka.arrays import Bools, Ints, best_in_groups, starts_of
 from svodka.compose.annotations import Highlights, choose_annotations, with_fragment
 from svodka.compose.best_article import best_articles, with_factual_leads
-from svodka.compose.discrepancies import disputed_figures, find_discrepancies
+from svodka.compose.discrepancies import Figures, disputed_figures, find_discrepancies
 from svodka.compose.merging import merge_texts, with_anchors
 from svodka.compose.quoting import Quoter
 from svodka.compose.repeats import already_printed
@@ -30,12 +30,12 @@ class StoryComposer:
 
     selection: Selection
     roles: SentenceRoles
-    # The best article of each story, and the sentences of all merged texts.
+    # The best article of each story.
     best: Ints
-    chosen: Bools
-    # By story, for each figure on which its sources differ, a sentence for each value.
-    discrepancies: dict[int, list[list[int]]]
-    # The articles that add to a story that an edition has carried.
+    figures: Figures
+    # The sentences that add to a story that an edition has carried.
+    updates: Bools
+    # The articles that have such sentences.
     is_update: Bools
 
     @classmethod
@@ -48,10 +48,7 @@ class StoryComposer:
         updates = find_updates(corpus, groups, roles)
         is_update = np.bincount(corpus.sentence_articles, updates, len(corpus)) > 0
         best = best_articles(corpus, groups, roles, figures, weights, in_language, is_update)
-        rivals = find_discrepancies(corpus, groups, roles, figures)
-        needed = np.array([s for found in rivals.values() for s in chain(*found)], np.int64)
-        chosen = merge_texts(corpus, groups, roles, best, needed, updates)
-        return cls(selection, roles, best, chosen, rivals, is_update)
+        return cls(selection, roles, best, figures, updates, is_update)
 
     @cached_property
     def _corrections(self) -> dict[int, Correction]:
@@ -83,14 +80,18 @@ class StoryComposer:
         corpus, groups, roles = self.selection.corpus, self.selection.groups, self.roles
         quoter, notices = Quoter(corpus, self.selection.articles, roles), self.selection.notices
         coverage = self._coverage(quoter, stories)
-        chosen = self._without_repeats(stories)
+        is_asked = np.isin(groups.stories, stories)
+        rivals = find_discrepancies(corpus, groups, roles, self.figures, is_asked)
+        needed = np.array([s for found in rivals.values() for s in chain(*found)], np.int64)
+        merged = merge_texts(groups, roles, self.best, needed, self.updates, is_asked)
+        chosen = self._without_repeats(merged, stories)
 
         # A post's first sentence is its headline, unless that had to be cut short.
         cut_short = np.array([bool(c) and "…" in c[0].headline for c in coverage], bool)
         headlines = self._headlines[self.best]
         in_text = ~np.append(corpus.sentence_in_title, True)[headlines]
         headlines = np.where(cut_short & in_text, -1, headlines)
-        annotations = choose_annotations(corpus, groups, roles, self.best, headlines, chosen)
+        annotations = choose_annotations(groups, roles, self.best, headlines, chosen)
         texts = self._texts(chosen)
 
         def with_notices(sentence: int) -> Passage:
@@ -99,7 +100,7 @@ class StoryComposer:
             return Passage(" ".join(texts), passage.article)
 
         for story in stories.tolist():
-            headline, (quoted, fact) = int(headlines[story]), annotations[story]
+            headline, (quoted, fact) = int(headlines[story]), annotations.get(story, ([], []))
             fragments, corrects = highlights.fragments.get(story, []), None
             if found := self._corrections.get(story):
                 # The annotation shows what has changed, however deep in the text that is.
@@ -121,8 +122,7 @@ class StoryComposer:
                 "corrects": corrects,
                 "fact": quoter.annotation(fact) + notices.for_sentences(fact),
                 "discrepancies": tuple(
-                    tuple(map(with_notices, sentences))
-                    for sentences in self.discrepancies.get(story, ())
+                    tuple(map(with_notices, sentences)) for sentences in rivals.get(story, ())
                 ),
             }
 
@@ -165,17 +165,17 @@ class StoryComposer:
             )
         return [tuple(entries) for entries in coverage]
 
-    def _without_repeats(self, stories: Ints) -> Bools:
-        """The chosen sentences less those that an earlier story prints, its opening excepted."""
+    def _without_repeats(self, merged: Bools, stories: Ints) -> Bools:
+        """The merged sentences less those that an earlier story prints, its opening excepted."""
         corpus, groups = self.selection.corpus, self.selection.groups
         places = np.full(groups.count, len(stories))
         places[stories] = np.arange(len(stories))
         of_sentence = groups.stories[corpus.sentence_articles]
-        chosen = self.chosen & ~already_printed(corpus, self.chosen, places[of_sentence])
-        own = np.flatnonzero(self.chosen & (corpus.sentence_articles == self.best[of_sentence]))
+        chosen = merged & ~already_printed(corpus, merged, places[of_sentence])
+        own = np.flatnonzero(merged & (corpus.sentence_articles == self.best[of_sentence]))
         chosen[own[best_in_groups(of_sentence[own], np.zeros(len(own)))]] = True
         anchors = with_anchors(np.flatnonzero(chosen), self.roles)
-        chosen[anchors] = self.chosen[anchors]
+        chosen[anchors] = merged[anchors]
         return chosen
 
     def _texts(self, chosen: Bools) -> list[list[int]]:

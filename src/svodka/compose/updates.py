@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svodka.arrays import Bools, Ints, among, mix, range_sums, segment_sums
+from svodka.arrays import Bools, Ints, among, distinct, mix, range_sums, segment_sums
 from svodka.compose.grouping import Groups
 from svodka.compose.sentences import SentenceRoles
 from svodka.text import Corpus, Form, Token
@@ -63,28 +63,34 @@ def find_updates(corpus: Corpus, groups: Groups, roles: SentenceRoles) -> Bools:
 def _is_date_or_age(corpus: Corpus) -> Bools:
     """The tokens that, if numbers, count nothing: «5 мая», «в 2007 году», «45-летний»."""
     dates = corpus.form_has(Form.CALENDAR) | corpus.listed("uncounted")
-    return (
-        np.roll(dates | corpus.has(Token.HYPHENATED), -1) | np.roll(dates, 1) | (_years(corpus) > 0)
-    )
+    is_year = _years(corpus, np.arange(len(dates))) > 0
+    return np.roll(dates | corpus.has(Token.HYPHENATED), -1) | np.roll(dates, 1) | is_year
 
 
-def _years(corpus: Corpus) -> Ints:
-    """The year that each token may be, or 0."""
-    vocabulary = corpus.vocabulary
+def _years(corpus: Corpus, tokens: Ints) -> Ints:
+    """The year that each of the tokens may be, or 0."""
+    vocabulary, forms = corpus.vocabulary, corpus.forms[tokens]
     years = np.zeros(len(vocabulary.forms), np.int16)
-    for at in np.flatnonzero(vocabulary.has(Form.NUMBER)).tolist():
+    for at in distinct(forms.compress(vocabulary.has(Form.NUMBER)[forms])).tolist():
         form = vocabulary.forms[at]
         if len(form) == 4 and form.isdecimal() and int(form) in _YEARS:
             years[at] = int(form)
-    counts = np.roll(corpus.form_has(Form.NOUN) & ~corpus.listed("uncounted"), -1)
-    return years[corpus.forms] * (~counts | np.roll(corpus.has(Token.AFTER_PUNCTUATION), -1))
+    is_counted = vocabulary.has(Form.NOUN) & ~vocabulary.listed("uncounted")
+    counts = is_counted[corpus.forms.take(tokens + 1, mode="clip")]
+    counts &= corpus.flags.take(tokens + 1, mode="clip") & Token.AFTER_PUNCTUATION == 0
+    return years[forms] * ~counts
+
+
+def in_past_year(corpus: Corpus, tokens: Ints) -> Bools:
+    """Whether each of the tokens names a year before its article's."""
+    years = _years(corpus, tokens)
+    published = np.floor(corpus.times[corpus.token_articles[tokens]] / _YEAR_SECONDS) + _FIRST_YEAR
+    return (years > 0) & (years < published)
 
 
 def _recalls_year(corpus: Corpus) -> Bools:
     """The sentences that name a year before their article's."""
-    years = _years(corpus)
-    tokens = np.flatnonzero(years)
-    published = np.floor(corpus.times[corpus.token_articles[tokens]] / _YEAR_SECONDS) + _FIRST_YEAR
+    numbers = np.flatnonzero(corpus.form_has(Form.NUMBER))
     recalls = np.zeros(len(corpus.sentence_spans), bool)
-    recalls[corpus.token_sentences[tokens[years[tokens] < published]]] = True
+    recalls[corpus.token_sentences[numbers[in_past_year(corpus, numbers)]]] = True
     return recalls
