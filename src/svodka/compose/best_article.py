@@ -35,7 +35,7 @@ _HEADLINE_AGREEMENT, _LEAD_AGREEMENT = 1.5, 1.0
 _QUOTABLE, _TITLED, _IN_LANGUAGE, _OUTLET_WEIGHT = 0.2, 0.3, 2.0, 0.3
 _FAULT = 0.3
 # For the merit of its headline, from 0 to 1; a lead in place of a title is second best.
-_MERIT, _REPLACED = 1.5, 0.15
+_MERIT, _REPLACED = 1.5, 0.1
 # Above this, differences of merit are noise.
 _FULL_MERIT, _FULL_LEAD = 0.7, 0.5
 _LEAD_MERIT, _DETAIL_WORTH = 0.6, 0.7
