@@ -193,3 +193,8 @@ def test_the_overview_counts_entities_and_leaves_out_cited_outlets():
     ]
     digest = svodka.digest([{"text": text} for text in texts])
     assert digest.overview.names == (("Эрик Ласк", 3), ("Тверь", 2))
+
+
+def test_an_adjective_made_from_an_unknown_name_keeps_its_noun():
+    names = [name for name, _ in names_in("Ночью прорвало Верхнетишминскую плотину.")]
+    assert names == ["Верхнетишминская плотина"]

@@ -1,10 +1,11 @@
 """Turning the tagger's scores for tokens into mentions of names."""
 
+import re
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from svodka.arrays import Bools, Floats, Ints, range_sums, ranges, run_starts, starts_of
+from svodka.arrays import Bools, Floats, Ints, distinct, range_sums, ranges, run_starts, starts_of
 from svodka.text import tagger
 from svodka.text.corpus import Corpus
 from svodka.text.flags import Form, Mark, Token
@@ -17,6 +18,7 @@ _SHORT_LAYER_SHARE_FOR_PEOPLE = 0.7
 # In words. A longer quotation that opens with a name is somebody's speech.
 _LONGEST_QUOTED_NAME = 4
 _ADJECTIVES_IN_A_ROW = 2
+_NAME_ADJECTIVE = re.compile("[сц]к(?:ая|ую|ое|ого|ому|ой|и[йехм]|ими)$")
 # A word is an ordinary one if the input has it this many times as often without a capital.
 _LOWER_CASE_RATIO = 2
 # So it is if it has no capital now and then, and opens sentences this many times as often as not.
@@ -117,8 +119,14 @@ def _spans(corpus: Corpus, tokens: Ints, kinds: Floats, starts: Bools, cases: Fl
 
 def _with_nouns(corpus: Corpus, mentions: Mentions) -> Mentions:
     """Extend a name that breaks off at an adjective to its noun: «Комиссия по речной торговле»."""
-    begins, ends, flags = mentions.begins, mentions.ends, corpus.vocabulary.flags
-    at = np.flatnonzero((ends - begins > 1) & (mentions.kinds[:, PERSON] < 0.5))
+    begins, ends, vocabulary = mentions.begins, mentions.ends, corpus.vocabulary
+    flags, is_thing = vocabulary.flags.copy(), mentions.kinds[:, PERSON] < 0.5
+    # A lone adjective begins a name only if it is made from one that the dictionary lacks.
+    lasts = distinct(corpus.forms[ends[is_thing] - 1])
+    unknown = lasts[flags[lasts] & Form.UNKNOWN != 0].tolist()
+    flags[[f for f in unknown if _NAME_ADJECTIVE.search(vocabulary.forms[f])]] |= Form.ADJECTIVE
+    is_unknown = flags[corpus.forms[begins]] & Form.UNKNOWN != 0
+    at = np.flatnonzero(((ends - begins > 1) | is_unknown) & is_thing)
     for _ in range(_ADJECTIVES_IN_A_ROW):
         at = at[ends[at] < len(corpus.forms)]
         last, following = flags[corpus.forms[ends[at] - 1]], flags[corpus.forms[ends[at]]]
