@@ -15,7 +15,7 @@ from svodka.errors import UsageError
 from svodka.messages import Message
 from svodka.model import Article, Detail, Language
 from svodka.options import Inputs, Options
-from svodka.pipeline.rubric_sets import Rubrics, load_rubrics
+from svodka.pipeline.rubric_sets import Rubrics, load_rubrics, without_other
 from svodka.query import parse
 from svodka.readers.settings.objects import Objects, load_objects
 from svodka.readers.settings.outlets import outlets_from_tables, read_outlet_file
@@ -95,7 +95,7 @@ def make_settings(
     choices["rubrics"] = (
         "auto"
         if rubrics == "auto"
-        else load_rubrics(rubrics, examples, options, report, headings=headings)
+        else without_other(load_rubrics(rubrics, examples, options, report, headings=headings))
     )
     if "objects" in choices:
         choices["watchlist"] = Watchlist(load_objects(choices.pop("objects")))

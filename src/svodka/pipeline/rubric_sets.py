@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 from os import PathLike
 from pathlib import Path
 from typing import Any, get_args
@@ -9,6 +10,7 @@ from typing import Any, get_args
 import numpy as np
 
 from svodka.codec import decode, encode, pack, unpack
+from svodka.compose.plan import OTHER
 from svodka.errors import InputError, UsageError
 from svodka.learning.store import load_model, save_model
 from svodka.messages import Message
@@ -64,6 +66,28 @@ def load_rubrics(
                 Message("digest.empty_rubric", place=_place(rubrics), name=rubric.name)
             )
     return rubric_set
+
+
+def without_other(rubric_set: RubricSet | None) -> RubricSet | None:
+    """The set for a digest, where what is like the examples of «Прочее» has no rubric.
+
+    It then goes to the one section of that name, and not to a second one.
+    """
+    if not (rubric_set and rubric_set.examples and len(rubric_set.rubrics) > 1):
+        return rubric_set
+    rubrics, names = rubric_set.rubrics, set(map(name_key, OTHER.values()))
+    parents = {rubric.parent for rubric in rubrics}
+    is_kept = np.array(
+        [
+            name_key(one.name) not in names or one != Rubric(one.name) or at in parents
+            for at, one in enumerate(rubrics)
+        ]
+    )
+    # The last entry is for the parent -1.
+    places = np.append(np.where(is_kept, np.cumsum(is_kept) - 1, -1), -1)
+    kept = (replace(one, parent=int(places[one.parent])) for one in compress(rubrics, is_kept))
+    examples = replace(rubric_set.examples, rubrics=places[rubric_set.examples.rubrics])
+    return replace(rubric_set, rubrics=tuple(kept), examples=examples)
 
 
 def _adjusted_general(given: RubricSet) -> RubricSet | None:

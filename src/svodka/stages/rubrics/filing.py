@@ -165,6 +165,9 @@ def _by_model(prediction: Prediction, count: int, file_all: bool) -> csr_array:
     likely = prediction.probabilities
     best = np.arange(likely.shape[1]) == likely.argmax(axis=1)[:, None]
     chosen = (best | (likely >= _ALSO_LIKELY)) & ~prediction.unmatched[:, None]
+    # An article that is most like the examples of no rubric gets none.
+    has_rubric = np.array(prediction.rubrics) >= 0
+    chosen &= has_rubric & has_rubric[likely.argmax(axis=1), None]
     rows, columns = np.nonzero(chosen | (best & file_all))
     rubrics = np.array(prediction.rubrics)[columns]
     return count_matrix(rows, rubrics, (len(likely), count), likely[rows, columns])

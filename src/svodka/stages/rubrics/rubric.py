@@ -23,7 +23,7 @@ class Rubric:
 @dataclass(frozen=True)
 class Examples:
     corpus: Corpus
-    # For each article of `corpus`, the position of its rubric in the set.
+    # For each article of `corpus`, the position of its rubric in the set, or -1 for none.
     rubrics: Ints
 
 
