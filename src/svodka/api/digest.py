@@ -24,6 +24,7 @@ from svodka.pipeline.documents import Document, File, ThemeMap, map_paths, outpu
 from svodka.pipeline.own_columns import group_column
 from svodka.pipeline.reading import read
 from svodka.readers.inputs import each_input
+from svodka.render import DATA_FORMATS
 from svodka.results import Rows
 from svodka.run_report import Report
 from svodka.scale.inputs import Folder, LargeRun, Spooled, check_no_cluster, read_or_spool
@@ -85,7 +86,8 @@ def digest(
             sharded_digest(given, settings, story_column), large_run.reading.report
         )
     else:
-        document, _ = _compose(given, settings, workers_for(reading), story_column)
+        lazy = bool(paths) and not any(path.suffix.lower() in DATA_FORMATS for path in paths)
+        document, _ = _compose(given, settings, workers_for(reading), story_column, lazy)
     for path in paths:
         document.write(path, template=template)
     return document
@@ -138,7 +140,11 @@ def _prepare(
 
 
 def _compose(
-    given: Rows[Article], settings: Settings, workers: Workers, story_column: str | None = None
+    given: Rows[Article],
+    settings: Settings,
+    workers: Workers,
+    story_column: str | None = None,
+    lazy: bool = False,
 ) -> tuple[Document, Selection]:
     check_blocks(settings, given.rows, given.report)
     if story_column is not None:
@@ -147,7 +153,8 @@ def _compose(
         settings = replace(settings, grouping=replace(settings.grouping, stories=stories))
     articles = [given.rows[position] for position in chronological(given.rows)]
     selection = select_articles(articles, settings, None, workers)
-    return _document(assemble_digest(selection, settings, workers), given.report), selection
+    composed = assemble_digest(selection, settings, workers, lazy=lazy)
+    return _document(composed, given.report), selection
 
 
 def _document(digest: Digest, report: Report) -> Document:

@@ -1,9 +1,10 @@
 """Running the stages and assembling the digest."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import cache
 from typing import get_args
 
 import numpy as np
@@ -11,13 +12,14 @@ import numpy as np
 from svodka.arrays import Bools, Ints, best_in_groups, first_equal
 from svodka.compose.annotations import find_highlights
 from svodka.compose.grouping import Groups
+from svodka.compose.lazy import LazyStorylines, Stories
 from svodka.compose.overview import make_overview
 from svodka.compose.plan import DigestPlan, plan_digest
 from svodka.compose.selection import Selection, select_articles
 from svodka.compose.settings import Settings
 from svodka.compose.stories import StoryComposer
 from svodka.messages import Message, translate
-from svodka.model import Article, Digest, Kind, Language, Reason, Section, Story
+from svodka.model import Article, Digest, Kind, Language, Reason, Story
 from svodka.stages.junk import NEWS
 from svodka.text import chronological, main_language
 from svodka.workers import SERIAL, Workers
@@ -39,8 +41,13 @@ def compose_digest(
     return assemble_digest(select_articles(articles, settings, groups, workers), settings, workers)
 
 
-def assemble_digest(selection: Selection, settings: Settings, workers: Workers = SERIAL) -> Digest:
-    """The digest of articles that are already filtered and grouped."""
+def assemble_digest(
+    selection: Selection, settings: Settings, workers: Workers = SERIAL, *, lazy: bool = False
+) -> Digest:
+    """The digest of articles that are already filtered and grouped.
+
+    If `lazy`, the storylines that documents leave out are composed only when they are first read.
+    """
     language = settings.language or main_language(selection.corpus)
     step = Message("digest.composing")
     workers.report_progress(step, 0, 4)
@@ -48,15 +55,25 @@ def assemble_digest(selection: Selection, settings: Settings, workers: Workers =
     workers.report_progress(step, 1, 4)
     plan = plan_digest(selection, composer, settings, language, workers)
     workers.report_progress(step, 3, 4)
-    stories = _stories(selection, composer, plan, language)
-    sections = tuple(
-        Section(
-            section.title,
-            tuple(stories[story] for story in plan.stories_of(section).tolist()),
-            section.level,
-        )
-        for section in plan.sections
+    order = plan.reading_order()
+    shown = plan.shown[plan.ranking.leads]
+    first = order[shown[plan.storylines[order]]] if lazy else order
+    stories = _stories(selection, composer, plan, first, language)
+    everything = cache(lambda: _stories(selection, composer, plan, order, language))
+
+    def read(storylines: Ints) -> Iterator[Stories]:
+        for members in plan.members(storylines):
+            composed = stories if members[0] in stories else everything()
+            yield tuple(composed[story] for story in members)
+
+    groups = selection.groups
+    sizes = np.bincount(groups.stories[~groups.in_edition], minlength=groups.count)
+    parts = LazyStorylines(
+        read,
+        shown | (not lazy),
+        *(of_story[order] for of_story in (plan.storylines, sizes, plan.ranking.kinds)),
     )
+    sections = tuple(map(parts.section, plan.sections))
     workers.report_progress(step, 4, 4)
     digest = Digest(
         settings.title or TITLES[language],
@@ -70,18 +87,15 @@ def assemble_digest(selection: Selection, settings: Settings, workers: Workers =
         from svodka.compose.report.about_us import compose_about_us
 
         digest = replace(digest, about_us=compose_about_us(selection, settings.watchlist, workers))
-    placed = np.array(list(stories), np.int64)
-    return _with_notices(_with_counts(digest, selection, placed, plan.has_news), selection)
+    digest = _with_counts(digest, selection, order, plan.has_news)
+    return _with_notices(digest, selection, order)
 
 
 def _stories(
-    selection: Selection, composer: StoryComposer, plan: DigestPlan, language: Language
+    selection: Selection, composer: StoryComposer, plan: DigestPlan, order: Ints, language: Language
 ) -> dict[int, Story]:
-    """The stories of all sections, by their numbers."""
+    """The stories that `order` lists, by their numbers."""
     groups, ranking = selection.groups, plan.ranking
-    placed = np.concatenate([np.zeros(0, np.int64), *map(plan.stories_of, plan.sections)])
-    # Background is printed where the reader first meets it: in a lead that is shown.
-    order = placed[np.lexsort((~np.isin(placed, ranking.leads), ~plan.shown[placed]))]
     highlights = find_highlights(selection, composer.best, plan.own_filing, plan.rubrics)
     ids = groups.story_ids(selection.articles)
     first_stories = first_equal(groups.storylines).tolist()
@@ -92,7 +106,7 @@ def _stories(
         outlets[story][selection.outlets[at].name] = None
     retold = groups.stories[due[~plan.has_news[groups.stories[due]]]]
     retellings = Counter(storyline_labels[retold].tolist())
-    junk = placed[ranking.kinds[placed] != NEWS]
+    junk = order[ranking.kinds[order] != NEWS]
     likeliest = best_in_groups(groups.stories, selection.junk.probabilities)
     kind_reasons = dict(zip(junk.tolist(), selection.junk.reasons(likeliest[junk]), strict=True))
     # Wording the reasons takes time, so only the storylines that are shown get theirs.
@@ -136,7 +150,7 @@ def recount(digest: Digest, settings: Settings, workers: Workers = SERIAL) -> Di
     articles = [held[position] for position in chronological(held)]
     selection = select_articles(articles, Settings(outlets=settings.outlets), groups, workers)
     counted = _with_counts(digest, selection, own, np.ones(len(held), bool))
-    labels = {**_with_notices(counted, selection).name_notices, **digest.name_notices}
+    labels = {**_with_notices(counted, selection, own).name_notices, **digest.name_notices}
     return replace(counted, left_out=digest.left_out, name_notices=labels)
 
 
@@ -152,17 +166,16 @@ def top_stories(leads: Sequence[Story]) -> tuple[Story, ...]:
     return tuple(leads[:count]) if count >= _FEWEST_TOP_STORIES else ()
 
 
-def _with_notices(digest: Digest, selection: Selection) -> Digest:
+def _with_notices(digest: Digest, selection: Selection, placed: Ints) -> Digest:
     """The digest with the legal notices of its articles, and of the names in its labels."""
     notices, articles = selection.notices, selection.articles
     labels = [section.title for section in digest.sections]
-    labels += [story.subheading for story in digest.stories if story.subheading]
+    labels += [story.subheading for story in digest.abridged().stories if story.subheading]
     labels += [name for name, _ in (*digest.overview.names, *digest.overview.outlets)]
-    held = {article.id for story in digest.stories for article in story.articles}
-    by_id = {articles[at].id: texts for at, texts in notices.by_article().items()}
+    held = ~selection.groups.in_edition & np.isin(selection.groups.stories, placed)
     return replace(
         digest,
-        notices={id_: texts for id_, texts in by_id.items() if id_ in held},
+        notices={articles[at].id: texts for at, texts in notices.by_article().items() if held[at]},
         name_notices={label: texts for label in labels if (texts := notices.for_label(label))},
     )
 

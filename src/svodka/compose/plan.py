@@ -1,5 +1,6 @@
 """The plan of a digest: where each storyline stands, and which of its stories are shown."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -47,9 +48,22 @@ class DigestPlan:
         order = np.lexsort((stories != leads[storylines], storylines))
         return stories[order], starts_of(np.bincount(storylines, minlength=len(leads)))
 
-    def stories_of(self, section: SectionPlan) -> Ints:
+    def members(self, storylines: Ints) -> Iterator[list[int]]:
+        """The stories of each of the storylines, its lead first."""
         stories, starts = self._members
-        return stories[ranges(starts[section.storylines], starts[section.storylines + 1])]
+        bounds = zip(starts[storylines].tolist(), starts[storylines + 1].tolist(), strict=True)
+        return (stories[begin:end].tolist() for begin, end in bounds)
+
+    def reading_order(self) -> Ints:
+        """The stories of all sections, in the order that decides which prints shared background.
+
+        That is where the reader first meets it: in a lead that is shown.
+        """
+        (stories, starts), leads = self._members, self.ranking.leads
+        storylines = np.concatenate([stories[:0], *(one.storylines for one in self.sections)])
+        placed = stories[ranges(starts[storylines], starts[storylines + 1])]
+        lead = leads[self.storylines[placed]]
+        return placed[np.lexsort((placed != lead, ~self.shown[placed], ~self.shown[lead]))]
 
 
 def plan_digest(

@@ -9,12 +9,12 @@ import numpy as np
 
 from svodka.arrays import Floats, Ints
 from svodka.compose.grouping import Groups
-from svodka.compose.notices import Notices
+from svodka.compose.notices import MarkedTexts, Notices
 from svodka.compose.outlets import Outlet, identify_outlets
+from svodka.compose.sentences import SentenceRoles, classify_sentences
 from svodka.compose.settings import Settings
 from svodka.model import Article, Reason
 from svodka.query import Matcher
-from svodka.query.asides import find_asides
 from svodka.stages.junk import Kinds, find_junk
 from svodka.stages.stories.timeline import credible_times
 from svodka.text import Corpus, Names, analyse, find_names
@@ -22,6 +22,34 @@ from svodka.workers import Workers
 
 # A date without a time counts as the end of its day, which in some zone is two days ahead.
 _LATEST_SECONDS = 2 * 86_400
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What a digest finds in the texts without knowing their stories, each when first needed."""
+
+    corpus: Corpus
+    articles: list[Article]
+    removed: list[Article]
+
+    @cached_property
+    def junk(self) -> Kinds:
+        return find_junk(self.corpus, self.articles)
+
+    @cached_property
+    def names(self) -> Names:
+        return find_names(self.corpus)
+
+    @cached_property
+    def marked(self) -> MarkedTexts:
+        return MarkedTexts.of(self.corpus, self.articles, self.removed)
+
+    @cached_property
+    def roles(self) -> SentenceRoles:
+        return classify_sentences(self.corpus, self.marked.sentences)
+
+    def find_all(self) -> object:
+        return self.names.entities, self.junk, self.roles.headline_choice
 
 
 @dataclass(frozen=True)
@@ -37,8 +65,8 @@ class Selection:
     left_out: dict[Reason, int]
     # Articles that a filter has removed, but whose legal notices still apply to the rest.
     removed: list[Article]
-    # What was found while the articles were being grouped; else each is found when first needed.
-    found: tuple[Kinds, Names] | None = None
+    # Given if they were made while the articles were being grouped.
+    found: Findings | None = None
 
     @cached_property
     def times(self) -> Floats:
@@ -52,16 +80,20 @@ class Selection:
         return np.array([numbers.setdefault(o.name, len(numbers)) for o in self.outlets], np.int64)
 
     @cached_property
-    def junk(self) -> Kinds:
-        return self.found[0] if self.found else find_junk(self.corpus, self.articles)
+    def findings(self) -> Findings:
+        return self.found or Findings(self.corpus, self.articles, self.removed)
 
-    @cached_property
+    @property
+    def junk(self) -> Kinds:
+        return self.findings.junk
+
+    @property
     def names(self) -> Names:
-        return self.found[1] if self.found else find_names(self.corpus)
+        return self.findings.names
 
     @cached_property
     def notices(self) -> Notices:
-        return Notices(self.corpus, self.articles, self.groups.stories, self.removed)
+        return Notices(self.corpus, self.articles, self.groups.stories, marked=self.findings.marked)
 
 
 def select_articles(
@@ -88,14 +120,17 @@ def select_articles(
         kept, corpus = kept[matching], corpus.take(matching)
         chosen = [articles[at] for at in kept.tolist()]
 
-    found = None
+    found, removed = (
+        None,
+        [articles[at] for at in np.delete(np.arange(len(articles)), kept).tolist()],
+    )
     if groups:
         groups = groups.take(kept).with_corrections(corpus)
     else:
         ids = [article.id for article in chosen]
-        with workers.beside(lambda: _read_texts(corpus, chosen)) as reading:
+        found = Findings(corpus, chosen, removed)
+        with workers.beside(found.find_all):
             groups = Groups.find(corpus, ids, settings.grouping, workers).with_corrections(corpus)
-        found = reading.result()
     return Selection(
         chosen,
         [outlets[at] for at in kept.tolist()],
@@ -103,17 +138,9 @@ def select_articles(
         groups,
         matched,
         left_out,
-        [articles[at] for at in np.delete(np.arange(len(articles)), kept).tolist()],
+        removed,
         found,
     )
-
-
-def _read_texts(corpus: Corpus, articles: list[Article]) -> tuple[Kinds, Names]:
-    """The costly findings that a digest needs and that do not depend on its stories."""
-    names = find_names(corpus)
-    # Both are remembered where they are found.
-    _ = names.entities, find_asides(corpus)
-    return find_junk(corpus, articles), names
 
 
 def believable_times(times: Floats) -> Floats:

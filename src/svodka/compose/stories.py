@@ -17,7 +17,7 @@ from svodka.compose.merging import merge_texts, with_anchors
 from svodka.compose.quoting import Quoter
 from svodka.compose.repeats import already_printed
 from svodka.compose.selection import Selection
-from svodka.compose.sentences import SentenceRoles, classify_sentences
+from svodka.compose.sentences import SentenceRoles
 from svodka.compose.updates import find_updates
 from svodka.model import Article, Coverage, Language, Passage
 from svodka.stages.reprints.corrections import Correction
@@ -41,7 +41,7 @@ class StoryComposer:
     @classmethod
     def of(cls, selection: Selection, language: Language) -> "StoryComposer":
         corpus, groups = selection.corpus, selection.groups
-        roles = classify_sentences(corpus, selection.notices.sentences)
+        roles = selection.findings.roles
         weights = np.array([outlet.weight for outlet in selection.outlets])
         in_language = corpus.languages == (Lang.RUSSIAN if language == "ru" else Lang.ENGLISH)
         figures = disputed_figures(corpus, groups)

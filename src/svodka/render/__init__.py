@@ -18,6 +18,8 @@ MEDIA_TYPES = {
     ".json": "application/json",
     ".atom": "application/atom+xml",
 }
+# These hold every story; the others are documents, which hold those that are shown.
+DATA_FORMATS = (".json", ".xlsx")
 
 
 def check_digest_format(path: Path, template: Path | None = None) -> None:

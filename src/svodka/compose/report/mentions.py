@@ -13,7 +13,6 @@ from svodka.compose.quoting import Quoter, shorten
 from svodka.compose.report.columns import supplied_reach, supplied_tone
 from svodka.compose.report.values import Mention, Quote
 from svodka.compose.selection import Selection
-from svodka.compose.sentences import classify_sentences
 from svodka.model import Article
 from svodka.stages.junk import AD, find_junk
 from svodka.stages.mentions import Corrections, Found, Naming, Watchlist, find_mentions
@@ -145,7 +144,7 @@ def headlines_with_notices(
 ) -> dict[int, tuple[str, tuple[str, ...]]]:
     """The headline of each of the articles, with the legal notices that it calls for."""
     quoter, notices = Quoter(selection.corpus, selection.articles), selection.notices
-    sentences = classify_sentences(selection.corpus, notices.sentences).headlines[articles]
+    sentences = selection.findings.roles.headlines[articles]
     headlines = {}
     for at, sentence in zip(articles.tolist(), sentences.tolist(), strict=True):
         headline = quoter.headline(at, sentence)
