@@ -190,7 +190,7 @@ def test_the_command_writes_word_in_the_users_template_and_pdf(examples, tmp_pat
 def test_a_wrong_call_is_refused_before_the_work(banks, week, tmp_path):
     with pytest.raises(svodka.UsageError, match=r"\.docx"):
         svodka.report(banks, tmp_path / "report.txt", **week)
-    with pytest.raises(svodka.UsageError, match="--objects"):
+    with pytest.raises(svodka.UsageError, match="objects="):
         svodka.report(banks)
     with pytest.raises(svodka.UsageError, match="10 years"):
         svodka.report(banks, **week | {"since": "1990-01-01"})
