@@ -180,6 +180,7 @@ def test_a_sentence_is_not_joined_to_one_that_it_did_not_follow():
     [
         *("Port Ember: ", "May 2 (UPI) -- ", "EMBER, Ark. -- ", "EMBER, Norland – "),
         *("PORT, May 2 — ", "Port Ember | ", "PORT — ", "EMBER, North Norland – "),
+        "By Ann Lee and Tom Reed",
     ],
 )
 def test_datelines_are_left_out(dateline):

@@ -253,14 +253,11 @@ def test_a_short_document_keeps_a_correction_without_repeating_its_fact():
     assert (text.count("Воду пить нельзя."), text.count("Её кипятят.")) == (1, 1)
 
 
-def test_a_chronology_does_not_say_a_headline_twice():
-    digest = digest_with(
-        event(1, "Паводок прорвал дамбу в Заречье", importance=9),
-        event(2, "В Заречье дамбу прорвало паводком"),
-        event(3, "Паводок в Заречье прорвал 3 дамбы"),
-    )
-    assert [line.split("Газета ")[1][0] for line in chronology(digest)] == ["1", "3"]
-    assert "Повторы: 1 сюжет." in seen(digest, ".md")
+def test_lone_reports_do_not_fill_up_a_chronology_of_confirmed_stories():
+    stories = [event(n, outlets=1 if n in (2, 3) else 4) for n in range(1, 6)]
+    digest = digest_with(event(0, importance=9, outlets=4), *stories)
+    assert [line.split("Событие ")[1][0] for line in chronology(digest)] == ["0", "1", "4", "5"]
+    assert "Ещё 2 сюжета темы не показаны." in seen(digest, ".md")
 
 
 def test_a_claim_in_a_chronology_keeps_its_speaker():

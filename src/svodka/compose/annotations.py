@@ -106,7 +106,7 @@ class _Picker:
             if taken and not (roles.credits[sentence] and goes_on):
                 fits = words < _ENOUGH_WORDS and words + length <= _MOST_WORDS and goes_on
                 # What a long annotation goes on with is most often comment.
-                fits &= offer.is_specific or count < _LEAST_SENTENCES
+                fits &= offer.adds_name or offer.adds_figure or count < _LEAST_SENTENCES
                 is_needed = count < _LEAST_SENTENCES and words < _FEWEST_WORDS
                 if not (is_needed or (fits and count < MOST_SENTENCES)):
                     break
@@ -194,8 +194,11 @@ class _Picker:
         # Under a bare claim, the main fact is who has made it.
         if sentences and roles.credits[sentences[0]] and self._claims[sentences[0]]:
             return [sentences[0], *(s for s in sentences[1:2] if s in statements)]
-        # A very short sentence seldom holds the main fact.
-        for sentence in sorted(statements, key=lambda s: roles.words[s] < FEWEST_BORROWED_WORDS):
+        # A very short sentence seldom holds the main fact, and a figure says more than a retelling.
+        statements.sort(key=lambda s: roles.words[s] < FEWEST_BORROWED_WORDS)
+        if statements and strong[statements[0]].retells and not self._claims[statements[0]]:
+            statements.sort(key=lambda s: not strong[s].adds_figure)
+        for sentence in statements:
             place = sentences.index(sentence)
             # «Всего уволят…» may go on from a headline that is the post's own sentence before it.
             goes_on = self._previous[sentence] == headline >= 0

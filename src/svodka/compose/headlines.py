@@ -23,12 +23,12 @@ from svodka.text import Corpus
 
 # Below this merit a headline is taken for a teaser or a label.
 LEAST_MERIT = 0.4
-# An opening with this merit is kept whatever follows, and a lead must beat another by the margin.
+# An opening with this merit stays. A lead needs as much to replace one, and the margin over it.
 _ENOUGH_MERIT, _MARGIN = 0.5, 0.15
 _MERIT_IF_UNFIT = 0.1
 # A lead loses merit for each sentence before it, for each word past a headline's usual length,
 # and for having no word of the title.
-_LATE, _LONG, _UNRELATED = 0.08, 0.012, 0.25
+_LATE, _LONG, _UNRELATED = 0.15, 0.012, 0.25
 _USUAL_WORDS = 20
 # A detail may need the title that it would replace, but less so for each word that it has of it.
 _DETAIL_WORTH, _MOST_DETAIL_WORTH = 0.25, 0.8
@@ -78,7 +78,7 @@ def choose_headlines(
         - _UNRELATED * (is_titled[articles[leads]] & (shared == 0))
     )
     best = best_in_groups(articles[leads], offers)
-    best = best[offers[best] >= np.maximum(merits[articles[leads[best]]] + _MARGIN, LEAST_MERIT)]
+    best = best[offers[best] >= np.maximum(merits[articles[leads[best]]] + _MARGIN, _ENOUGH_MERIT)]
     printed = own.copy()
     printed[articles[leads[best]]], merits[articles[leads[best]]] = leads[best], offers[best]
     return Headlines(np.where(is_titled, own, printed), printed, merits)

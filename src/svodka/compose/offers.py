@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svodka.arrays import Bools, Ints, among, combine, first_equal, mix, run_starts
+from svodka.arrays import Bools, Floats, Ints, among, combine, first_equal, mix, run_starts
 from svodka.compose.grouping import Groups
 from svodka.compose.headlines import content_roots
 from svodka.compose.sentences import SentenceRoles
@@ -17,8 +17,9 @@ _MOST_OFFERS = 8
 FEWEST_BORROWED_WORDS = 7
 # The probabilities from which a sentence says nothing, is no news at all, or needs the one before.
 _EMPTY, _FILLER, _SEQUEL = 0.55, 0.45, 0.5
-# Newsrooms seldom quip, and the rules have removed the scraps that the model knows in articles.
-_FILLER_IN_ARTICLE = 0.6
+# How much the probability of a filler counts. A post is read well without its doubtful lines,
+# whereas newsrooms seldom quip, and the rules have removed their pages' scraps.
+_FILLER_IN_POST, _FILLER_IN_ARTICLE = 1.6, 0.6
 # An article seldom opens with a sequel: only where its page has lost the lead.
 _LOST_LEAD = 0.85
 _LONGEST_STOCK_SENTENCE = 14
@@ -29,6 +30,9 @@ _ECHO_SHARE, _LEAD_ECHO_SHARE = 0.55, 0.4
 _LEAD_WORDS_SHARED, _EMPTY_LEAD = 2, 0.7
 # With this many of the headline's words, a sentence's figure is taken to count the same thing.
 _SAME_NEWS_WORDS = 3
+# It also does if it has this share of the headline's words, and no other name or figure.
+_COVERED_SHARE = 0.7
+_RETOLD_SHARE = 0.3
 _STANDFIRST_SHARE = 0.6
 _YEAR_WORDS = 3
 
@@ -48,8 +52,11 @@ class Offer(NamedTuple):
     may_introduce: bool
     # It is weak because the reader knows it already.
     is_known: bool
-    # It has a name or a figure that is not given above it.
-    is_specific: bool
+    # It has a name, or a figure, that is not given above it.
+    adds_name: bool
+    adds_figure: bool
+    # Much of it is the headline again.
+    retells: bool
 
 
 def find_offers(
@@ -65,7 +72,7 @@ def find_offers(
     is_stock = (roles.teases | roles.cues.within("stock"))[sentences]
     is_stock &= roles.words[sentences] <= _LONGEST_STOCK_SENTENCE
     is_post = corpus.title_lengths[corpus.sentence_articles[sentences]] == 0
-    filler = kinds.filler * np.where(is_post, 1, _FILLER_IN_ARTICLE)
+    filler = kinds.filler * np.where(is_post, _FILLER_IN_POST, _FILLER_IN_ARTICLE)
     is_empty = is_plain & (is_stock | (kinds.vague + filler >= _EMPTY))
     is_filler = is_empty & (filler >= _FILLER)
     is_first = roles.places[sentences] == 0
@@ -82,16 +89,20 @@ def find_offers(
     attributes = claims[sentences] & ~claims[headlines[stories]] & (added.names > 0)
     is_lead = np.roll(is_standfirst, 1) | is_first
     is_echo = added.words <= np.where(is_lead, _LEAD_ECHO_SHARE, _ECHO_SHARE) * added.sizes
+    is_echo |= (added.coverage >= _COVERED_SHARE) & (added.names == 0) & ~claims[sentences]
     is_echo &= (added.figures == 0) & ~attributes
     is_on_subject = is_lead & (added.shared >= _LEAD_WORDS_SHARED) & ~is_stock
     is_empty &= ~is_on_subject | (kinds.vague + filler >= _EMPTY_LEAD)
     is_known = (is_echo & is_plain) | is_standfirst
+    retells = added.shared >= _RETOLD_SHARE * added.sizes
     is_weak = is_empty | is_known
     may_introduce = is_weak & ~is_filler & (added.words > 0)
-    kept = is_own | (stands_alone & ~is_weak & added.fits)
+    # Another post most often only rewords the headline.
+    adds_enough = ~is_post | (added.figures > 0) | ~retells
+    kept = is_own | (stands_alone & ~is_weak & added.fits & adds_enough)
 
     columns = [sentences, is_own, stands_alone, is_sequel, is_weak, may_introduce, is_known]
-    columns.append(added.names + added.figures > 0)
+    columns += [added.names > 0, added.figures > 0, retells]
     offers: dict[int, list[Offer]] = {}
     rows = map(Offer._make, zip(*(column[kept].tolist() for column in columns), strict=True))
     for story, offer in zip(stories[kept].tolist(), rows, strict=True):
@@ -139,10 +150,12 @@ class _Additions(NamedTuple):
     sizes: Ints
     # Those that are in the headline.
     shared: Ints
+    # The share of the headline that they are.
+    coverage: Floats
     words: Ints
     names: Ints
     figures: Ints
-    # It shares a word with the headline, and does not give its news with another figure.
+    # It shares words with the headline, and does not give its news with another figure.
     fits: Bools
 
     @classmethod
@@ -160,6 +173,7 @@ class _Additions(NamedTuple):
         # The offers' words come first, then the headlines'.
         end = positions.searchsorted(count)
         counting = np.isin(headlines, heads[positions[end:][figures[end:]] - count])
+        head_sizes = np.bincount(positions[end:] - count, minlength=len(heads) + 1)
         in_headline, is_figure = among(keys[:end], keys[end:]), figures[:end]
         positions, is_name = positions[:end], corpus.flags[tokens[:end]] & Token.NAME != 0
         told = np.flatnonzero(~skipped[positions])
@@ -174,10 +188,12 @@ class _Additions(NamedTuple):
         return cls(
             np.bincount(positions, minlength=count),
             shared,
+            shared / np.maximum(head_sizes[heads.searchsorted(headlines)], 1) * (headlines >= 0),
             total(is_new),
             total(is_new & is_name),
             total(is_new & is_figure),
-            ((shared > 0) | (headlines < 0)) & ~(other_figure & (shared >= _SAME_NEWS_WORDS)),
+            ((shared >= _LEAD_WORDS_SHARED) | (headlines < 0))
+            & ~(other_figure & (shared >= _SAME_NEWS_WORDS)),
         )
 
 

@@ -41,6 +41,8 @@ _DATELINE = re.compile(
 # Under a title, "Riyadh: " is a place. In a post it would be the speaker.
 _PLACE_LINE = re.compile(
     r"[A-Z][a-z]+(?:[ /][A-Z][a-z]+){0,2}(?:, [A-Z][a-z]+\.?(?: \d\d?)?)?(?: ?:| [|—–-]+) (?=[A-Z])"
+    # A byline that has lost the break after it: "By Ann LeeThe port…".
+    r"|By (?:[A-Z][a-z]+,? |and ){1,8}[A-Z][a-z]{2,}(?=[A-Z][a-z ])"
     r"|[A-Z]{3,}(?: [A-Z]+){0,2}(?:,(?: [A-Z][a-z]+\.?){1,3})?"
     r" [|—–-]+ (?:[A-Z][a-z]+: )?(?=[A-Z])"
 )

@@ -148,7 +148,6 @@ def features(
             np.minimum(places, _LAST_PLACE).astype(np.uint64) * np.uint64(2) + is_title,
             _closing_sign(corpus.sentence_endings[sentences]),
             is_titled,
-            sentences + 1 == corpus.article_sentences[articles + 1],
             count(flags & Token.NAME_START),
             count(flags & Token.OPENING),
             count(classes & Form.NUMBER),

@@ -95,6 +95,8 @@ class SentenceRoles:
         fitness = 4 * corpus.sentence_in_title + 2 * ~self.non_news
         fitness += (words >= _FEWEST_WORDS) & is_early
         may_lead = self.stands_alone & is_early & ~self.background & ~self.unfit
+        may_lead &= ~self.cues.opening("question", "vague") & ~self.cues.within("teaser")
+        may_lead &= ~(self.cues.within("finding") & self.teases)
         may_lead &= (words >= _SHORTEST_LEAD) & (words <= _LONGEST_LEAD)
         # One item of a round-up would pass for the whole article.
         round_ups = corpus.sentence_articles[
@@ -178,7 +180,8 @@ def classify_sentences(corpus: Corpus, notices: Bools) -> SentenceRoles:
     stands_alone &= is_speech | ~cues.within("own_voice") | attributes
     unfit = cues.within("obscene") | (corpus.sentence_endings == ord("?"))
     unfit |= cues.within("round_up") & verbless
-    signs = (leans, is_speech, chats, verbless)
+    is_last = range_sums(~non_news, numbers + 1, ends) == 0
+    signs = (is_last, leans, is_speech, chats, verbless)
     return SentenceRoles(
         corpus,
         words,

@@ -1,6 +1,5 @@
 """The blocks of one storyline: its lead, its latest state and its chronology."""
 
-import re
 from collections.abc import Iterator, Sequence
 from math import inf
 from typing import Literal, NamedTuple
@@ -31,11 +30,8 @@ FEW_LINES = 3
 # In a short document a top storyline has these in place of its annotation.
 MORE_LINES_IN_TOP = 2
 ROUTINE_HEADLINES = 3
-# A line says an earlier one again if that has this share of its words, and all its figures.
-REPEATED_SHARE = 0.6
-
-# A figure, or the first letters of a word that is too long to be a preposition.
-_STEM = re.compile(r"(\d[\d.,]*\b)|\b([^\W\d]{3,5})(?<!\b[a-zа-я]{3}\b)")
+# A chronology that has this many stories of several outlets is not filled up with lone reports.
+ENOUGH_CONFIRMED = 3
 
 
 class Layout(NamedTuple):
@@ -61,7 +57,6 @@ def storyline_body(
     ]
     if layout.short and layout.lines and in_top:
         layout = layout._replace(lines=layout.lines + MORE_LINES_IN_TOP)
-    events, repeats = _without_repeats(events, lead)
     latest = _latest(events, lead)
     points = _turning_points(events, lead, latest, layout)
     recap = next((story.recap for story in (lead, *storyline.stories) if story.recap), None)
@@ -75,7 +70,7 @@ def storyline_body(
     if layout.detail == "full":
         blocks += discrepancies(lead, locale)
     blocks += _chronology(points, lead, latest, layout, locale)
-    if counted := " ".join(_counts(storyline, [lead, *points], repeats, recap, locale)):
+    if counted := " ".join(_counts(storyline, [lead, *points], recap, locale)):
         blocks.append(Paragraph("small", [Span(counted)]))
     if layout.detail != "headlines" and not layout.short:
         blocks += _sources(storyline, layout.detail, locale)
@@ -123,29 +118,6 @@ def _is_substantial(story: Story, lead: Story) -> bool:
     return story.outlets >= min(lead.outlets, max(2, lead.outlets * SUBSTANTIAL_SHARE))
 
 
-def _without_repeats(events: Sequence[Story], lead: Story) -> tuple[list[Story], set[str]]:
-    """The events less those whose headline a more important one has said, and the ids of those."""
-    told: list[set[str]] = []
-    repeats = set()
-    for story in sorted(events, key=lambda story: (story is not lead, -story.importance)):
-        stems = _stems(story.title) if len(events) > 1 else set()
-        if not story.corrects and any(_is_said(stems, earlier) for earlier in told):
-            repeats.add(story.id)
-        else:
-            told.append(stems)
-    return [story for story in events if story.id not in repeats], repeats
-
-
-def _stems(text: str) -> set[str]:
-    return {figure or word.lower().replace("ё", "е") for figure, word in _STEM.findall(text)}
-
-
-def _is_said(stems: set[str], earlier: set[str]) -> bool:
-    new = stems - earlier
-    is_close = len(new) < (1 - REPEATED_SHARE) * len(stems)
-    return is_close and not any(stem[0].isdigit() for stem in new)
-
-
 def _latest(events: Sequence[Story], lead: Story) -> Story | None:
     """The last story after the lead that enough outlets carried, if there is one."""
     # The lead's text may be from an article that came out long after its story began.
@@ -165,6 +137,10 @@ def _turning_points(
     if len(events) == 1:
         return []
     by_importance = sorted(events, key=lambda story: -story.importance)
+    confirmed = [story for story in by_importance if story.outlets > 1 or story.corrects]
+    if len(confirmed) >= ENOUGH_CONFIRMED:
+        # One outlet's story beside these is most often a retelling or a trifle.
+        by_importance = confirmed
     choices = [latest, events[0], lead, None if latest else events[-1], *by_importance]
     if layout.short:
         # With so few lines, a minor first story would push out a major one.
@@ -235,11 +211,9 @@ def _chronology(
 
 
 def _added_fact(story: Story) -> Line:
-    """The story's fact, unless it says the headline again."""
-    fact = story.fact[0].text if story.fact else ""
-    repeats = fact.startswith(story.title.rstrip("…")) or _is_said(
-        _stems(fact), _stems(story.title)
-    )
+    """The story's fact, unless it begins with the words of the headline."""
+    stem = story.title.rstrip("…")
+    repeats = story.fact and story.fact[0].text.startswith(stem)
     return [] if repeats else one_paragraph(story, story.fact)
 
 
@@ -268,16 +242,12 @@ def _marked(story: Story, line: Line, locale: Locale) -> Line:
 
 
 def _counts(
-    storyline: Storyline,
-    printed: Sequence[Story],
-    said_again: set[str],
-    recap: Recap | None,
-    locale: Locale,
+    storyline: Storyline, printed: Sequence[Story], recap: Recap | None, locale: Locale
 ) -> Iterator[str]:
     """The sentences that count what has no line of its own."""
     ids = {story.id for story in printed}
     rest = [s for s in storyline.stories if s.id not in ids and (s.shown or s.kind == "news")]
-    repeats = sum(story.repeats or story.id in said_again for story in rest)
+    repeats = sum(story.repeats for story in rest)
     for label, count in (
         ("unlisted", len(rest) - repeats),
         ("repeats", repeats),
