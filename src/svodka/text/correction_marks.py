@@ -12,7 +12,8 @@ from svodka.text.form_search import forms_opening_with
 _NOTE_REACH = 300
 # Every mark and note holds one of these, which is quick to check.
 _ROOTS = ("correct", "исправл", "уточн", "поправк", "коррекц")
-_ROOT_LINE = re.compile(f"\n(?:{'|'.join(_ROOTS)})")
+# The same as whole words, which leaves out the common «уточнил» and «поправки».
+_ROOT_LINE = re.compile(r"\n(?:correct|исправлен|уточнен|(?:уточняется|поправка|коррекция)\n)")
 # It opens a headline or a text.
 _MARK = re.compile(
     r"\W{0,5}(?:(?:rpt|refile|update \d+|обновлено)\W{1,4})?"
