@@ -17,9 +17,8 @@ _MOST_OFFERS = 8
 FEWEST_BORROWED_WORDS = 7
 # The probabilities from which a sentence says nothing, is no news at all, or needs the one before.
 _EMPTY, _FILLER, _SEQUEL = 0.55, 0.45, 0.5
-# How much the probability of a filler counts. A post is read well without its doubtful lines,
-# whereas newsrooms seldom quip, and the rules have removed their pages' scraps.
-_FILLER_IN_POST, _FILLER_IN_ARTICLE = 1.6, 0.6
+# A filler's probability counts this much in an article: the rules have removed its page's scraps.
+_FILLER_IN_ARTICLE = 0.6
 # An article seldom opens with a sequel: only where its page has lost the lead.
 _LOST_LEAD = 0.85
 _LONGEST_STOCK_SENTENCE = 14
@@ -72,7 +71,7 @@ def find_offers(
     is_stock = (roles.teases | roles.cues.within("stock"))[sentences]
     is_stock &= roles.words[sentences] <= _LONGEST_STOCK_SENTENCE
     is_post = corpus.title_lengths[corpus.sentence_articles[sentences]] == 0
-    filler = kinds.filler * np.where(is_post, _FILLER_IN_POST, _FILLER_IN_ARTICLE)
+    filler = kinds.filler * np.where(is_post, 1, _FILLER_IN_ARTICLE)
     is_empty = is_plain & (is_stock | (kinds.vague + filler >= _EMPTY))
     is_filler = is_empty & (filler >= _FILLER)
     is_first = roles.places[sentences] == 0
