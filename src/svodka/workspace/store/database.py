@@ -56,6 +56,8 @@ class Database:
                 # A batch that outgrows the default 2 MiB would write its pages again and again.
                 db.execute(f"PRAGMA cache_size = -{_CACHE_KIBIBYTES}")
                 db.execute(f"PRAGMA wal_autocheckpoint = {2 * _LOG_PAGES}")
+                # A statement with many rows keeps a journal of its own.
+                db.execute("PRAGMA temp_store = MEMORY")
                 yield db
         except sqlite3.DatabaseError as error:
             raise self._explained(error) from error

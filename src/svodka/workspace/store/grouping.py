@@ -13,7 +13,7 @@ from math import ceil
 import numpy as np
 
 from svodka.arrays import Bools, Ints
-from svodka.compose.grouping import GroupingSettings, group
+from svodka.compose.grouping import Grouped, GroupingSettings, group
 from svodka.compose.lasting_ids import UNNUMBERED, match_to_known
 from svodka.messages import Message
 from svodka.query import index_words
@@ -55,8 +55,6 @@ class _Window:
     numbers: Ints
     is_new: Bools
     corpus: Corpus
-    originals: Ints
-    found: Grouping
 
 
 def group_new(database: Database, config: Config, workers: Workers) -> None:
@@ -73,36 +71,34 @@ def group_new(database: Database, config: Config, workers: Workers) -> None:
     size = ceil(total / ceil(total / _MOST_NEW)) if total else 1
     for done in range(0, total, size):
         workers.report_progress(label, done, total)
-        # One step's stories are linked while the next step's are found.
+        # Linking ends before the next grouping begins, as each takes much memory.
         with workers.beside(partial(link, SERIAL, grouped)) if grouped else nullcontext():
-            grouped = None
-            window = _group_and_index(database, size, settings, workers)
+            grouped, window = None, _read_window(database, size, workers)
+        with workers.beside(partial(_index_new, database, window)):
+            found = group(window.corpus, settings, workers)
         # The copy lacks the arrays that grouping has cached.
-        grouped = Analysed(replace(window.corpus), _store(database, window))
+        grouped = Analysed(replace(window.corpus), _store(database, window, found))
         del window
     # This also links what a migration, an undo or an interrupted update has left.
     link(workers, grouped)
     workers.report_progress(label, total, total)
 
 
-def _group_and_index(
-    database: Database, size: int, settings: GroupingSettings, workers: Workers
-) -> _Window:
-    """Group the earliest `size` of the new articles among their neighbours, and index them."""
+def _read_window(database: Database, size: int, workers: Workers) -> _Window:
+    """The earliest `size` of the new articles, with their neighbours."""
     with database.reading() as db:
         earliest = "SELECT number, time FROM articles WHERE grouped = 0 ORDER BY time, number"
         new = dict(db.execute(f"{earliest} LIMIT ?", (size,)))
         rows = numbered(db, [*new, *_neighbours(db, list(new.values()))])
     numbers = np.array([row.number for row in rows])
-    is_new = np.isin(numbers, list(new))
-    corpus, fresh = analyse([row.article for row in rows], workers), np.flatnonzero(is_new)
+    corpus = analyse([row.article for row in rows], workers)
+    return _Window(rows, numbers, np.isin(numbers, list(new)), corpus)
 
-    def index_new() -> None:
-        words = index_words(corpus.take(fresh), [rows[at].article for at in fresh])
-        index(database, zip(numbers[fresh].tolist(), words, strict=True))
 
-    with workers.beside(index_new):
-        return _Window(rows, numbers, is_new, corpus, *group(corpus, settings, workers))
+def _index_new(database: Database, window: _Window) -> None:
+    fresh = np.flatnonzero(window.is_new)
+    words = index_words(window.corpus.take(fresh), [window.rows[at].article for at in fresh])
+    index(database, zip(window.numbers[fresh].tolist(), words, strict=True))
 
 
 def _neighbours(db: Connection, times: list[float]) -> list[int]:
@@ -119,16 +115,16 @@ def _neighbours(db: Connection, times: list[float]) -> list[int]:
     return list(near)
 
 
-def _store(database: Database, window: _Window) -> Ints:
+def _store(database: Database, window: _Window, found: Grouped) -> Ints:
     """Store the window's grouping in batches of whole stories, and return each article's story."""
     numbers, own = window.numbers, np.arange(len(window.numbers))
     with database.for_batches() as db:
         stories = _stored_stories(db, numbers)
         known = np.where(stories == NEW, -1 - own, stories)
-        for part in whole_groups(window.found.labels, known, window.originals, _versions(window)):
+        for part in whole_groups(found.stories.labels, known, found.originals, _versions(window)):
             with database.batch(db):
-                stories[part] = _store_part(db, window, part)
-        _store_doubts(database, db, window, stories)
+                stories[part] = _store_part(db, window, found, part)
+        _store_doubts(database, db, window, found.stories, stories)
     return stories
 
 
@@ -140,14 +136,14 @@ def _versions(window: _Window) -> Ints:
     return np.array(list(labels.values()))
 
 
-def _store_part(db: Connection, window: _Window, part: Ints) -> Ints:
+def _store_part(db: Connection, window: _Window, grouped: Grouped, part: Ints) -> Ints:
     """Store the grouping of some whole groups and stories, and return each article's story."""
-    numbers, found = window.numbers, window.found
+    numbers, (originals, found) = window.numbers, grouped
     rows, is_new = [window.rows[at] for at in part.tolist()], window.is_new[part]
     columns = (
         is_new,
-        _join(db, window, part),
-        numbers[window.originals[part]],
+        _join(db, numbers, grouped, part),
+        numbers[originals[part]],
         numbers[found.partners[part]],
         found.confidence[part],
     )
@@ -188,17 +184,17 @@ def _stored_stories(db: Connection, articles: Ints) -> Ints:
     return np.array([now[number] or NEW for number in articles.tolist()])
 
 
-def _join(db: Connection, window: _Window, part: Ints) -> Ints:
+def _join(db: Connection, numbers: Ints, grouped: Grouped, part: Ints) -> Ints:
     """Each article's story. It is read afresh, as the analyst may have edited meanwhile."""
-    known, edited = _stored_stories(db, window.numbers[part]), edited_stories(db)
-    whole, place = window.found, part.searchsorted
+    known, edited = _stored_stories(db, numbers[part]), edited_stories(db)
+    whole, place = grouped.stories, part.searchsorted
     found = replace(
         whole,
         labels=place(whole.labels[part]),
         confidence=whole.confidence[part],
         partners=place(whole.partners[part]),
     )
-    originals = place(window.originals[part])
+    originals = place(grouped.originals[part])
     joined = match_to_known(known, np.isin(known, list(edited)), originals, found)
     shown = "SELECT 1 FROM articles WHERE story = ? AND shown = 1"
     for story, into in zip(joined.absorbed.tolist(), joined.absorbers.tolist(), strict=True):
@@ -213,8 +209,10 @@ def _join(db: Connection, window: _Window, part: Ints) -> Ints:
     return stories
 
 
-def _store_doubts(database: Database, db: Connection, window: _Window, stories: Ints) -> None:
-    numbers, found = window.numbers, window.found
+def _store_doubts(
+    database: Database, db: Connection, window: _Window, found: Grouping, stories: Ints
+) -> None:
+    numbers = window.numbers
     # A link that was too weak to change the stored stories is left to the analyst.
     weak = np.flatnonzero(stories != stories[found.partners])
     ones = np.append(found.doubts.left, weak)

@@ -2,8 +2,10 @@
 
 -- A row of `indexed_words` that begins with a zero byte has the words in windows-1251.
 
--- Merging more segments of the index at once rewrites each entry fewer times.
-INSERT INTO words (words, rank) VALUES ('automerge', 16), ('crisismerge', 64);
+-- Indexing takes half the time if a whole batch is written as one segment, and more segments are
+-- merged at once. `hashsize` is the buffer's size in bytes: see fts5_config.c.
+INSERT INTO words (words, rank)
+VALUES ('hashsize', 16777216), ('automerge', 16), ('crisismerge', 64);
 
 -- A new draft is written beside the stored one, and takes its place when `state` names it.
 DROP TABLE draft;
