@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 
 import svodka
+from svodka.text import Corpus
 
 FORMATS = (".docx", ".html", ".md", ".xlsx", ".json", ".atom")
 NOTICE = "* Игнат Вымыслов — признан иноагентом."
@@ -238,3 +239,21 @@ def test_a_future_date_does_not_date_the_edition(workspace, news):
     late = news["ru56"]
     workspace.add([news["ru01"], replace(late, published=late.published.replace(year=2028))])
     assert [moment.year for moment in workspace.publish().period] == [2026, 2026]
+
+
+def test_hiding_counts_the_charts_again_without_analysing_any_text(workspace, news, monkeypatch):
+    workspace.add(news.values())
+    before = workspace.digest().overview
+    for card in sorted(workspace.draft().stories, key=lambda card: -card.articles)[:3]:
+        workspace.hide(card.id)
+    with monkeypatch.context() as patch:
+        patch.delattr(Corpus, "__init__")
+        digest = workspace.publish()
+    left = [article for story in digest.stories for article in story.articles]
+    afresh = svodka.digest(left, timezone="Europe/Moscow")
+    assert (digest.period, digest.outlets) == (afresh.period, afresh.outlets)
+    assert digest.overview.timeline == afresh.overview.timeline
+    assert digest.overview.outlets == afresh.overview.outlets
+    assert [n for _, n in digest.overview.names] == [n for _, n in afresh.overview.names]
+    assert dict(digest.overview.names).keys() - dict(before.names).keys()
+    assert workspace.edition().overview == digest.overview

@@ -21,7 +21,7 @@ from svodka.compose.stories import StoryComposer
 from svodka.messages import Message, translate
 from svodka.model import Article, Digest, Kind, Language, Reason, Story
 from svodka.stages.junk import NEWS
-from svodka.text import chronological, main_language
+from svodka.text import main_language
 from svodka.workers import SERIAL, Workers
 
 TITLES: dict[Language, str] = {"ru": "Сводка новостей", "en": "News digest"}
@@ -140,18 +140,6 @@ def _stories(
             routine=bool(plan.routine[story]),
         )
     return stories
-
-
-def recount(digest: Digest, settings: Settings, workers: Workers = SERIAL) -> Digest:
-    """The digest with the period, counts and charts of the stories that are left in it."""
-    held = [article for story in digest.stories for article in story.articles]
-    own = np.arange(len(held))
-    groups = Groups(own, own, np.ones(len(held)), np.zeros(len(held), bool))
-    articles = [held[position] for position in chronological(held)]
-    selection = select_articles(articles, Settings(outlets=settings.outlets), groups, workers)
-    counted = _with_counts(digest, selection, own, np.ones(len(held), bool))
-    labels = {**_with_notices(counted, selection, own).name_notices, **digest.name_notices}
-    return replace(counted, left_out=digest.left_out, name_notices=labels)
 
 
 def with_failed_sources(digest: Digest, failures: Iterable[tuple[str, str]]) -> Digest:

@@ -10,10 +10,12 @@ from typing import Any, Self
 import numpy as np
 
 from svodka.arrays import first_equal
-from svodka.compose.digest import compose_digest
+from svodka.compose.digest import assemble_digest, compose_digest
 from svodka.compose.grouping import Groups, Link
+from svodka.compose.recount import ChartLabels
+from svodka.compose.selection import select_articles
 from svodka.compose.settings import Settings
-from svodka.model import Digest, Language, Recap
+from svodka.model import Article, Digest, Language, Recap
 from svodka.stages.rubrics import RubricSet
 from svodka.stages.storylines import LONGEST_PAUSE_SECONDS
 from svodka.workers import SERIAL, Workers
@@ -94,10 +96,21 @@ class Selection:
         return replace(self, rows=rows, is_context=[row.number not in own for row in rows])
 
     def compose(self, settings: Settings, workers: Workers = SERIAL) -> Digest:
+        return compose_digest(self._articles(), settings, workers, self._groups())
+
+    def compose_whole(self, settings: Settings, workers: Workers) -> tuple[Digest, ChartLabels]:
+        """The digest, and what its charts need when stories are hidden."""
+        selected = select_articles(self._articles(), settings, self._groups(), workers)
+        return assemble_digest(selected, settings, workers), ChartLabels.of(selected)
+
+    def _articles(self) -> list[Article]:
+        return [row.article for row in self.rows]
+
+    def _groups(self) -> Groups:
         rows = self.rows
         # A story that only gives a legal notice is in no storyline of the selection.
         storylines = [self.storylines.get(row.story, -row.story) for row in rows]
-        groups = Groups(
+        return Groups(
             first_equal(np.array([row.original for row in rows], np.int64)),
             np.array([row.story for row in rows], np.int64),
             np.array([row.confidence for row in rows], float),
@@ -108,7 +121,6 @@ class Selection:
             recaps=self.recaps,
             links=self.links,
         )
-        return compose_digest([row.article for row in rows], settings, workers, groups)
 
     def signatures(self) -> dict[str, int]:
         """For each storyline with an article due, a hash of all that it is composed from."""

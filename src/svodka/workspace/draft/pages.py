@@ -3,23 +3,22 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar, get_args
+from typing import Any, NamedTuple, TypeVar, get_args
 
 import orjson
 
 from svodka.codec import decode
-from svodka.compose.digest import recount
+from svodka.compose.recount import ChartLabels, recount
 from svodka.compose.settings import Settings
 from svodka.errors import check_choice
 from svodka.messages import Message
 from svodka.model import Digest, Passage, Section, Story
-from svodka.workers import Workers
 from svodka.workspace.draft.layout import Layout, SectionLayout
 from svodka.workspace.draft.outline import Outline
 from svodka.workspace.errors import NotFound
 from svodka.workspace.store import edits
 from svodka.workspace.store.articles import select
-from svodka.workspace.store.database import LISTED, Connection, column, dumps
+from svodka.workspace.store.database import LISTED, Connection, column, dumps, load_state
 from svodka.workspace.views import Card, Draft, DraftSection, Kind, View
 
 Shown = TypeVar("Shown", Story, Card)
@@ -27,6 +26,15 @@ Shown = TypeVar("Shown", Story, Card)
 _SECTIONS_NAMED = 20
 # An annotation of the analyst's that is no longer also stands under a top story.
 _LONGEST_FACT = 300
+
+
+class Parts(NamedTuple):
+    """What a digest has besides its outline."""
+
+    stories: Mapping[str, Story]
+    # By article id.
+    notices: Mapping[str, tuple[str, ...]]
+    labels: ChartLabels
 
 
 def draft_page(
@@ -115,22 +123,19 @@ def stored_stories(db: Connection, ids: Sequence[str]) -> dict[str, Story]:
     return {fields["id"]: decode(Story, fields, articles) for fields in _stored(db, "fields", ids)}
 
 
-def stored_notices(db: Connection) -> dict[str, tuple[str, ...]]:
-    """The `notices` of the stored draft, by article id."""
+def stored_parts(db: Connection, layout: Layout) -> Parts:
     marked = "SELECT notices FROM draft WHERE notices != '{}' ORDER BY patch"
     stored = map(orjson.loads, column(db, marked))
-    return {id_: tuple(texts) for notices in stored for id_, texts in notices.items()}
+    return Parts(
+        stored_stories(db, list(layout.storyline_of)),
+        {id_: tuple(texts) for notices in stored for id_, texts in notices.items()},
+        decode(ChartLabels, load_state(db, "chart_labels", {}) if layout.hidden else {}),
+    )
 
 
-def edited_digest(
-    outline: Outline,
-    stories: Mapping[str, Story],
-    notices: Mapping[str, tuple[str, ...]],
-    layout: Layout,
-    settings: Settings,
-    workers: Workers,
-) -> Digest:
+def edited_digest(outline: Outline, parts: Parts, layout: Layout, settings: Settings) -> Digest:
     """The digest of an outline and its stories, with the edits applied."""
+    stories, notices, labels = parts
     sections = []
     for section in layout.sections:
         openers = layout.subheadings(section)
@@ -149,7 +154,7 @@ def edited_digest(
     if not layout.hidden:
         return digest
     # The charts must not show the names of what was hidden.
-    digest = recount(digest, settings, workers)
+    digest = recount(digest, labels, settings.outlets)
     about_us = digest.about_us and digest.about_us.without(left)
     return replace(digest, about_us=about_us, left_out={**digest.left_out, "hidden": len(left)})
 

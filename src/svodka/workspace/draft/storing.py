@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import islice
 
+from svodka.codec import encode
 from svodka.compose.notices import may_hold_notice
 from svodka.compose.settings import Settings
 from svodka.model import Digest
@@ -29,11 +30,12 @@ def store_draft(database: Database, settings: Settings, version: str, workers: W
     with database.reading() as db:
         selection, before = Selection.of_draft(db), _regroupings(db)
         last_edit = single(db, "SELECT coalesce(max(number), 0) FROM edits")
-    digest = selection.compose(settings, workers)
+    digest, labels = selection.compose_whole(settings, workers)
     outline = replace(Outline.of(digest, settings, version), last_edit=last_edit)
     state = {
         GENERATION: _write_rows(database, digest, settings),
         "with_notices": [row.number for row in selection.rows if may_hold_notice(row.article)],
+        "chart_labels": encode(labels),
         "signatures": selection.signatures(),
     }
 

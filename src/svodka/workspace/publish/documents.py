@@ -26,7 +26,7 @@ from svodka.workspace.context import Context
 from svodka.workspace.draft.composing import Selection
 from svodka.workspace.draft.layout import Layout
 from svodka.workspace.draft.outline import Outline
-from svodka.workspace.draft.pages import edited_digest, stored_notices, stored_stories
+from svodka.workspace.draft.pages import Parts, edited_digest, stored_parts
 from svodka.workspace.errors import Outdated
 from svodka.workspace.folder import SETTINGS
 from svodka.workspace.publish.channel import Channel
@@ -128,21 +128,17 @@ class Job:
             # While an update runs, the stored draft may still have the settings of before a save.
             if outline and self.context.has_current_settings(outline):
                 layout = Layout(outline, in_force)
-                stories = stored_stories(db, list(layout.storyline_of))
-                notices = stored_notices(db)
+                parts = stored_parts(db, layout)
             else:
                 since, until = settings.since, settings.until
                 chosen = Selection.of_period(db, since, until) if since else Selection.of_draft(db)
                 check_blocks(settings, [row.article for row in chosen.rows], self.report)
-                composed = chosen.compose(settings, self.workers)
-                outline, stories = (
-                    Outline.of(composed, settings),
-                    {s.id: s for s in composed.stories},
-                )
+                composed, labels = chosen.compose_whole(settings, self.workers)
+                outline = Outline.of(composed, settings)
                 layout = Layout(outline, in_force)
-                notices = dict(composed.notices)
+                parts = Parts({s.id: s for s in composed.stories}, composed.notices, labels)
             seen, failed = _new_edits(db), failed_sources(db, self.context.config)
-        digest = edited_digest(outline, stories, notices, layout, settings, self.workers)
+        digest = edited_digest(outline, parts, layout, settings)
         return with_failed_sources(digest, failed), seen
 
     def _edition_to_repeat(self, sending: bool) -> int | None:

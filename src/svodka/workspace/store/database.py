@@ -252,6 +252,6 @@ def note_change(db: Connection) -> None:
 
 def discard_draft(db: Connection) -> None:
     """Give up the stored draft, when articles that it holds are no longer due."""
-    save_state(db, "outline", None)
-    save_state(db, GENERATION, None)
+    for name in ("outline", GENERATION, "signatures", "chart_labels", "with_notices"):
+        save_state(db, name, None)
     note_change(db)
