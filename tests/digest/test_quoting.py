@@ -282,3 +282,10 @@ def test_a_text_in_another_language_keeps_its_title_and_lead():
     title, text = "Η γέφυρα κλείνει για επισκευές", "Οι εργασίες θα διαρκέσουν έως τον Δεκέμβριο."
     found = story({"title": title, "text": text})
     assert (found.title, said(found.annotation)) == (title, text)
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n", " \n\n"])
+def test_a_speaker_on_a_line_above_stays_in_the_headline(gap):
+    speech = "«Старый мост через Вымку не выдержит ещё одного весеннего паводка»"
+    assert post(f"**⚡️Иван Петров:**{gap}__{speech}__").title == f"Иван Петров: {speech}"
+    assert post(f"Иван Петров:{gap}{speech[1:-1]}.").title == f"Иван Петров: {speech[1:-1]}"

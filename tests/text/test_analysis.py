@@ -101,6 +101,15 @@ def test_lines_end_sentences_unless_the_text_is_wrapped():
     ]
 
 
+def test_a_stray_line_break_ends_no_sentence_but_a_list_stays_apart():
+    line = "Мэр Заречья сказал во вторник, что старый мост через Вымку закроют перед"
+    rest = ["Да.", "Нет.", "Итак."]
+    text = "\n".join([*rest, line, " ледоходом."])
+    assert sentences(text) == [*rest, f"{line} ледоходом."]
+    items = [f"{line} праздником", "паром отменят", "причал снесут"]
+    assert sentences("\n".join([*rest * 2, *items])) == [*rest * 2, *items]
+
+
 def test_language_is_decided_for_each_article():
     corpus = corpus_of("Вышел новый iPhone Pro", "The bridge is open", "Міст відкрили у неділю")
     assert corpus.languages.tolist() == [Lang.RUSSIAN, Lang.ENGLISH, Lang.OTHER]

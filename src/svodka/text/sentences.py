@@ -13,15 +13,20 @@ _OPENERS_IN_A_ROW = 3
 _CYRILLIC = 0x400
 # A text is wrapped if at least one line break in this many falls inside a sentence.
 _BREAKS_PER_WRAP = 3
+# In characters. A shorter line with no stop may be a heading or an item of a list.
+_LONG_LINE = 60
+# After a line this short with a colon, a statement needs no quotation marks.
+_NAME_LINE = 20
 
 
 def join_wrapped_lines(text: Characters, field_starts: Ints) -> None:
-    """Turn the line breaks of texts wrapped to a fixed width into spaces.
+    """Turn the line breaks that end no sentence into spaces.
 
-    In such a text only an empty or indented line ends a paragraph.
+    In a text that is wrapped to a fixed width, only an empty or indented line ends a paragraph.
     """
-    breaks = text.find(Char.NEWLINE)[1:-1]
-    lone = breaks[((text.classes[breaks - 1] & Char.NEWLINE) == 0)]
+    breaks = text.find(Char.NEWLINE)
+    inner = breaks[1:-1]
+    lone = inner[((text.classes[inner - 1] & Char.NEWLINE) == 0)]
     lone = lone[(text.classes[lone + 1] & Char.SPACE) == 0]
     last = lone - 1 - (text.codes[lone - 1] == ord("\r"))
     lone, last = (array[(text.classes[last] & Char.NEWLINE) == 0] for array in (lone, last))
@@ -30,7 +35,41 @@ def join_wrapped_lines(text: Characters, field_starts: Ints) -> None:
     )
     fields = np.searchsorted(field_starts, lone, side="right")
     wrapped = np.bincount(fields, mid_sentence) * _BREAKS_PER_WRAP >= np.bincount(fields)
-    text.classes[lone[wrapped[fields]]] = Char.SPACE
+    joined = [
+        lone[wrapped[fields]],
+        _stray_breaks(text, breaks),
+        _breaks_after_speakers(text, breaks),
+    ]
+    text.classes[np.concatenate(joined)] = Char.SPACE
+
+
+def _stray_breaks(text: Characters, breaks: Ints) -> Ints:
+    """The breaks in mid-sentence: after a long line, and before lower case that runs to a stop."""
+    inner = breaks[1:-1]
+    following = inner + 1 + (text.codes[inner + 1] == ord(" "))
+    is_open = (text.classes[inner - 1] & Char.LETTER != 0) & (np.diff(breaks)[:-1] > _LONG_LINE)
+    at = np.flatnonzero(is_open & (text.classes[following] & Char.LOWER != 0))
+    lines = zip(inner[at].tolist(), breaks[at + 2].tolist(), strict=True)
+    return inner[at[[(text.classes[begin:end] & Char.DOT).any() for begin, end in lines]]]
+
+
+def _breaks_after_speakers(text: Characters, breaks: Ints) -> Ints:
+    """The breaks between a short line such as «Мэр:» and the long statement that it introduces."""
+    inner = breaks[1:-1]
+    ends = inner - 1 - (text.codes[inner - 1] == ord(" "))
+    is_label = (text.codes[ends] == ord(":")) & (np.diff(breaks)[:-1] <= _LONG_LINE)
+    found: list[int] = []
+    for first in (np.flatnonzero(is_label) + 1).tolist():
+        # One empty line may stand between the two; fields are further apart.
+        last = first + (breaks[first + 1] == breaks[first] + 1)
+        begin = breaks[last] + 1
+        is_name = breaks[first] - breaks[first - 1] <= _NAME_LINE
+        is_speech = chr(text.codes[begin]) in '«"“' or (
+            is_name and text.classes[begin] & Char.UPPER
+        )
+        if is_speech and breaks[last + 1] - begin > _LONG_LINE:
+            found += breaks[first : last + 1].tolist()
+    return np.array(found, np.int64)
 
 
 def openings(text: Characters, words: Words) -> Bools:
