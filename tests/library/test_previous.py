@@ -7,7 +7,8 @@ import polars as pl
 import pytest
 
 import svodka
-from svodka.pipeline import continuation
+from svodka.pipeline import continuation, related
+from svodka.scale import inputs
 
 
 @pytest.fixture
@@ -68,9 +69,46 @@ def test_the_command_goes_on_from_headlines_alone(cli, days, tmp_path):
 
 
 def test_of_many_earlier_articles_the_related_ones_are_taken(news, monkeypatch):
-    monkeypatch.setattr(continuation, "_FEWEST_RELATED", 4)
+    monkeypatch.setattr(related, "_FEWEST_TEXTS", 4)
     earlier = svodka.stories(news.drop(index=1))
     assert svodka.stories(news[1:2], previous=[earlier[:10], earlier[10:]])[0].story == "100"
+
+
+@pytest.mark.parametrize("sharded", [False, True])
+def test_only_the_earlier_articles_that_may_go_on_are_analysed(
+    news, monkeypatch, tmp_path, sharded
+):
+    monkeypatch.setattr(inputs, "is_large", lambda _: sharded)
+    first = svodka.stories(news.drop(index=[1, 9]), jobs=1, work_dir=tmp_path)
+    second = svodka.stories(news.drop(index=1), previous=first)
+    analysed = []
+
+    def analyse(articles, workers):
+        analysed.extend(articles)
+        return svodka.text.analyse(articles, workers)
+
+    monkeypatch.setattr(related, "_FEWEST_TEXTS", 0)
+    for module in (related, continuation):
+        monkeypatch.setattr(module, "analyse", analyse)
+    for previous in (first, second):
+        analysed.clear()
+        assert svodka.stories(news[1:2], previous=previous)[0].story == "100"
+        assert len(analysed) < 10
+
+
+def test_a_saved_table_links_posts_without_titles(days, tmp_path):
+    first, second = (day.drop(columns="title") for day in days)
+    earlier = svodka.stories(first)
+    earlier.write(tmp_path / "earlier.csv")
+    rows = svodka.stories(second, previous=tmp_path / "earlier.csv")
+    assert rows[0].story == "100"
+    assert ids_of(svodka.stories(first, previous=tmp_path / "earlier.csv")) == ids_of(earlier)
+
+
+def test_the_order_of_rows_does_not_matter(days):
+    expected = list(svodka.stories(days[1], previous=svodka.stories(days[0])))
+    found = svodka.stories(days[1][::-1], previous=svodka.stories(days[0][::-1]))
+    assert list(found)[::-1] == expected
 
 
 def test_an_empty_previous_result_is_a_first_day(news):

@@ -1,5 +1,6 @@
 """The verb `stories`."""
 
+from dataclasses import replace
 from os import PathLike
 from typing import Unpack
 
@@ -12,7 +13,7 @@ from svodka.messages import Message
 from svodka.options import READING_HELP, SCALE_HELP, Inputs, Options, with_help
 from svodka.pipeline.analysis import analyse_all
 from svodka.pipeline.continuation import continue_stories
-from svodka.pipeline.rows import StoryRow, story_columns
+from svodka.pipeline.rows import KeptProfiles, StoryRow, story_columns
 from svodka.results import Rows, as_rows
 from svodka.scale.inputs import Folder, LargeRun, Spooled, read_or_spool
 from svodka.stages.stories import (
@@ -64,4 +65,5 @@ def stories(
     with given.workers.beside(lambda: shared_words(given.corpus, found.partners)) as words:
         linked = grouping.link_storylines(given.corpus, found.labels, ids, settings, given.workers)
     columns = story_columns(found, linked, ids, numbers, words.result())
-    return given.in_input_order(as_rows(StoryRow, columns, given.articles))
+    rows = given.in_input_order(as_rows(StoryRow, columns, given.articles))
+    return replace(rows, profiles=KeptProfiles.of(linked.profiles, ids))

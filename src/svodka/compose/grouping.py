@@ -25,7 +25,13 @@ from svodka.stages.stories import (
     group_window,
     join_windows,
 )
-from svodka.stages.storylines import StorylineModel, Storylines, explain_links, find_storylines
+from svodka.stages.storylines import (
+    StorylineModel,
+    Storylines,
+    StoryProfiles,
+    explain_links,
+    find_storylines,
+)
 from svodka.text import Corpus
 from svodka.workers import SERIAL, Workers
 
@@ -129,6 +135,8 @@ class Linked(NamedTuple):
     labels: Ints
     # By the story's label. A story that is alone has none.
     links: dict[int, Link]
+    # Of the stories, by ascending label.
+    profiles: StoryProfiles
 
 
 def link_storylines(
@@ -147,7 +155,7 @@ def linked(found: Storylines, stories: Ints, ids: Sequence[str], words: list[lis
     """The result of the storyline stage by article, with `words` for each of its rows."""
     rows = zip(found.stories.tolist(), found.partners.tolist(), words, strict=True)
     links = {story: Link(ids[to], tuple(shared)) for story, to, shared in rows if to != story}
-    return Linked(found.labels[found.rows(stories)], links)
+    return Linked(found.labels[found.rows(stories)], links, found.profiles)
 
 
 @dataclass(frozen=True)
@@ -182,7 +190,7 @@ class Groups:
         else:
             originals = find_reprints(corpus, workers=workers)
             found = Grouping.of_labels(own_labels(own, ids))
-        storylines, links = link_storylines(corpus, found.labels, ids, settings, workers)
+        storylines, links, _ = link_storylines(corpus, found.labels, ids, settings, workers)
         in_edition = np.zeros(len(corpus), bool)
         return cls(
             originals, found.labels, found.confidence, in_edition, {}, storylines, links=links

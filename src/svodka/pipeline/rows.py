@@ -1,20 +1,25 @@
 """The rows of `stories` and `reprints`, for inputs in memory and on disk alike."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import compress
 from math import isnan
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from svodka.arrays import Floats, Ints
 from svodka.model import Article
-from svodka.results.frames import Columns
+from svodka.results.frames import LazyColumns
 
 if TYPE_CHECKING:
     from svodka.compose.copying import Copying
-    from svodka.compose.grouping import Linked
+    from svodka.compose.grouping import Link, Linked
     from svodka.stages.stories import Grouping
+    from svodka.stages.storylines import StoryProfiles
+
+OPENING_CHARACTERS = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,8 +56,36 @@ class StoryRow:
     storyline_why: str
     article: Article = field(repr=False)
 
+    # Tables have these properties too.
+    derived = ("opening",)
 
-def reprint_columns(found: "Copying", ids: list[str], numbers: Ints) -> Columns:
+    @property
+    def opening(self) -> str | None:
+        """The start of a text that has no title, by which `previous=` recognises its story."""
+        return None if self.article.title else self.article.text[:OPENING_CHARACTERS]
+
+
+class KeptProfiles(NamedTuple):
+    """The profiles that a result of `stories` keeps for the next day, and their stories' ids."""
+
+    profiles: "StoryProfiles"
+    stories: list[str]
+
+    @classmethod
+    def of(cls, profiles: "StoryProfiles", ids: list[str]) -> "KeptProfiles":
+        return cls(profiles, list(_named(ids, profiles["story"])))
+
+    def updated(self, later: "KeptProfiles") -> "KeptProfiles":
+        """These profiles and the `later` ones, which replace any of the same stories."""
+        replaced = set(later.stories)
+        stays = [story not in replaced for story in self.stories]
+        return KeptProfiles(
+            np.concatenate([self.profiles.compress(stays), later.profiles]),
+            [*compress(self.stories, stays), *later.stories],
+        )
+
+
+def reprint_columns(found: "Copying", ids: list[str], numbers: Ints) -> LazyColumns:
     """The fields of `ReprintRow` for the articles at these places of `found` and `ids`."""
 
     def given(values: Floats, kind: type = float) -> list[Any]:
@@ -71,24 +104,40 @@ def reprint_columns(found: "Copying", ids: list[str], numbers: Ints) -> Columns:
 
 def story_columns(
     found: "Grouping", linked: "Linked", ids: list[str], numbers: Ints, words: Iterable[str]
-) -> Columns:
+) -> LazyColumns:
     """The fields of `StoryRow` for the articles at these places of `found` and `ids`."""
-    partners = found.partners[numbers]
-    links = [linked.links.get(label) for label in found.labels[numbers].tolist()]
+    stories, storylines = found.labels[numbers], linked.labels[numbers]
+    return {
+        **article_columns(found, ids, numbers, words),
+        **storyline_columns(linked.links, ids, stories, storylines),
+    }
+
+
+def article_columns(
+    found: "Grouping", ids: list[str], numbers: Ints, words: Iterable[str]
+) -> LazyColumns:
+    """The first of those fields: an article's story, and why it is there."""
+    partners = np.where(found.partners[numbers] == numbers, -1, found.partners[numbers])
     return {
         "id": _named(ids, numbers),
         "story": _named(ids, found.labels[numbers]),
         "confidence": found.confidence[numbers].round(3).tolist(),
-        "partner": [
-            ids[at] if at >= 0 else None
-            for at in np.where(partners == numbers, -1, partners).tolist()
-        ],
-        "why": list(words),
-        "storyline": _named(ids, linked.labels[numbers]),
-        "storyline_partner": [link.story if link else None for link in links],
-        "storyline_why": [", ".join(link.words) if link else "" for link in links],
+        "partner": (ids[at] if at >= 0 else None for at in partners.tolist()),
+        "why": words,
     }
 
 
-def _named(ids: list[str], numbers: Ints) -> list[str]:
-    return list(map(ids.__getitem__, numbers.tolist()))
+def storyline_columns(
+    links: Mapping[int, "Link"], ids: list[str], stories: Ints, storylines: Ints
+) -> LazyColumns:
+    """The others, from the labels of each article's story and storyline."""
+    own = partial(map, links.get, stories.tolist())
+    return {
+        "storyline": _named(ids, storylines),
+        "storyline_partner": (link.story if link else None for link in own()),
+        "storyline_why": (", ".join(link.words) if link else "" for link in own()),
+    }
+
+
+def _named(ids: list[str], numbers: Ints) -> Iterable[str]:
+    return map(ids.__getitem__, numbers.tolist())

@@ -101,6 +101,8 @@ def frame_columns(frame: Any) -> tuple[list[Any], list[Any]]:
 
 def cells_of(series: Any) -> list[Any]:
     """The values of a pandas, Polars or Arrow column, with None for the missing ones."""
+    if isinstance(series, list):
+        return series
     if hasattr(series, "to_pylist"):
         import pyarrow
 

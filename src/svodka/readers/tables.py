@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import groupby, zip_longest
+from operator import itemgetter
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -59,9 +61,7 @@ def read_table(
     Raises:
         InputError: the table is missing or broken, or lacks one of `columns`.
     """
-    # The readers find a header, a separator and JSON's records by the title and text columns.
-    chosen = dict(zip(("title", "text"), columns, strict=False))
-    context = ReadContext(columns=chosen, strict=True, plain_rows=True)
+    context = _context_for(columns)
     name = str(table) if isinstance(table, str | PathLike) else name
     if is_frame(table) or (isinstance(table, list) and all(isinstance(r, dict) for r in table)):
         context.report.input_rows = InputRows()
@@ -80,6 +80,33 @@ def read_table(
             given.kept = [row.number for row in rows]
             report.input_rows = given
     return rows
+
+
+def read_table_columns(
+    table: Any, columns: Sequence[str], report: Report, name: str = "table"
+) -> dict[str, list[Any]]:
+    """As `read_table`, but the cells of each column, which is quicker for a long table."""
+    context = _context_for(columns)
+    name = str(table) if isinstance(table, str | PathLike) else name
+    found: dict[str, list[Any]] = {}
+    size = 0
+    rows = (row for _, row in _rows(table, name, context))
+    for header, run in groupby(rows, itemgetter(1)):
+        records = list(map(itemgetter(2), run))
+        for column, cells in zip(header.names, zip_longest(*records), strict=False):
+            own = found.setdefault(column, [])
+            own += [None] * (size - len(own)) + list(cells)
+        size += len(records)
+    if not set(map(name_key, columns)) <= set(map(name_key, found)):
+        raise InputError(Message("readers.not_a_table", table=name, columns=columns))
+    report.paths += context.report.paths
+    return {column: cells + [None] * (size - len(cells)) for column, cells in found.items()}
+
+
+def _context_for(columns: Sequence[str]) -> ReadContext:
+    # The readers find a header, a separator and JSON's records by the title and text columns.
+    chosen = dict(zip(("title", "text"), columns, strict=False))
+    return ReadContext(columns=chosen, strict=True, plain_rows=True)
 
 
 def _rows(table: Any, name: str, context: ReadContext) -> Iterator[tuple[Table, Row]]:

@@ -16,6 +16,7 @@ from svodka.model import Article
 from svodka.render.records import with_carried
 from svodka.results.frames import (
     Columns,
+    LazyColumns,
     Types,
     as_columns,
     field_types,
@@ -43,8 +44,8 @@ class StoredRows(Sequence[Row]):
     # Entered for each pass over all the rows.
     passing: Callable[[], AbstractContextManager[None]]
     workers: Workers
-    # Gives all the rows' fields, but for the articles, which are then not read.
-    columns: Callable[[], Columns] | None = None
+    # Gives the same rows' fields but for the articles, which are then not read.
+    columns: Callable[[Sequence[int]], LazyColumns] | None = None
 
     @overload
     def __getitem__(self, index: int) -> Row: ...
@@ -82,6 +83,8 @@ class Rows(Sequence[Row], Generic[Row]):
     report: Report = field(default_factory=Report, compare=False)
     # The rows' dataclass, which gives an empty result its columns.
     row_type: Any = field(default=None, compare=False)
+    # For a result of `stories`, what spares the next day's run from analysing it again.
+    profiles: Any = field(default=None, compare=False)
 
     @overload
     def __getitem__(self, index: int) -> Row: ...
@@ -103,7 +106,7 @@ class Rows(Sequence[Row], Generic[Row]):
         if not self.rows:
             return
         kind: Any = type(self.rows[0])
-        names = field_names(kind, ("article", "extra"))
+        names = (*field_names(kind, ("article", "extra")), *getattr(kind, "derived", ()))
         for row in self.rows:
             record = {name: getattr(row, name) for name in names}
             article = row if isinstance(row, Article) else getattr(row, "article", None)
@@ -142,11 +145,10 @@ class Rows(Sequence[Row], Generic[Row]):
         from svodka.results.joining import join_columns
 
         row_type = self._row_type()
+        types = field_types(row_type) if row_type else {"id": str}
+        names = [name for name in types if name not in ("article", "extra")]
         with collector_slowed():
-            columns = result_columns(self.rows, row_type)
-            return join_columns(
-                columns, field_types(row_type) if row_type else {}, self.report, frame
-            )
+            return join_columns(result_columns(self.rows, names), types, self.report, frame)
 
     def _row_type(self) -> Any:
         return type(self.rows[0]) if self.rows else self.row_type
@@ -154,6 +156,7 @@ class Rows(Sequence[Row], Generic[Row]):
     def _columns(self) -> tuple[Columns, Types]:
         row_type = self._row_type()
         types = dict(field_types(row_type)) if row_type else {}
+        types |= dict.fromkeys(getattr(row_type, "derived", ()), str)
         if types.pop("article", None):
             of_article = field_types(Article)
             for name in field_names(Article, ("id", "text", "extra")):
@@ -178,18 +181,22 @@ class Rows(Sequence[Row], Generic[Row]):
         return f"<table>{cells('th', iter(columns))}{body}</table>{footer}"
 
 
-def as_rows(row_type: Callable[..., Row], columns: Columns, articles: list[Article]) -> list[Row]:
+def as_rows(
+    row_type: Callable[..., Row], columns: LazyColumns, articles: list[Article]
+) -> list[Row]:
     """Rows from their columns, which are in the order of the fields, and their articles."""
     return list(map(row_type, *columns.values(), articles))
 
 
-def result_columns(rows: Sequence[Any], row_type: Any) -> Columns:
-    """The fields of the rows but for the article and its other columns."""
+def result_columns(
+    rows: Sequence[Any], names: Iterable[str], places: Sequence[int] | None = None
+) -> Columns:
+    """These fields of the rows at the `places`, or of all rows."""
     if isinstance(rows, StoredRows) and rows.columns:
-        return rows.columns()
-    rows = list(rows)
-    names = field_names(row_type, ("article", "extra")) if row_type else ("id",)
-    return {name: list(map(attrgetter(name), rows)) for name in names}
+        columns = rows.columns(range(len(rows)) if places is None else places)
+        return {name: list(columns[name]) for name in names}
+    chosen = list(rows if places is None else map(rows.__getitem__, places))
+    return {name: list(map(attrgetter(name), chosen)) for name in names}
 
 
 def losses_html(report: Report) -> str:

@@ -16,6 +16,8 @@ from svodka.arrays import owners, starts_of
 from svodka.codec import field_values, plain
 
 Columns = dict[str, list[Any]]
+# Each column is read once, or not at all.
+LazyColumns = Mapping[str, Iterable[Any]]
 # The type of each column's values: str, int, float, bool, datetime, list or, if unknown, object.
 Types = Mapping[str, type]
 

@@ -23,7 +23,7 @@ def places_among(read: Sequence[Any], given: Sequence[Any]) -> Sequence[int]:
         found = [at for at, place in enumerate(places) if place != ABSENT]
         chosen, is_whole = [places[at] for at in found], len(found) == len(places)
         if all(
-            _are_equal(_take(one, chosen), other if is_whole else _take(other, found))
+            _are_equal(take(one, chosen), other if is_whole else take(other, found))
             for one, other in zip(read[1:], given[1:], strict=True)
         ):
             return places
@@ -37,8 +37,11 @@ def _are_equal(one: Any, other: Any) -> bool:
     return bool(one.array.equals(other.array) if hasattr(one, "iloc") else one.equals(other))
 
 
-def _take(series: Any, places: list[int]) -> Any:
-    return series.take(places) if hasattr(series, "iloc") else series.gather(places)
+def take(series: Any, places: Sequence[int]) -> Any:
+    """The values at these places of a list, or of a pandas, Polars or Arrow column."""
+    if isinstance(series, list):
+        return list(map(series.__getitem__, places))
+    return series.take(places) if hasattr(series, "take") else series.gather(places)
 
 
 def _match(read: Sequence[Any], given: Sequence[Any]) -> list[int]:

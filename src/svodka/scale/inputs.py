@@ -16,7 +16,7 @@ from svodka.options import Inputs, Options
 from svodka.pipeline.reading import held, reading_for, stream_articles
 from svodka.readers.stream import Found
 from svodka.results import Rows, StoredRows, as_rows
-from svodka.results.frames import Columns
+from svodka.results.frames import LazyColumns
 from svodka.scale.sizes import is_large, weight_of
 from svodka.startup import collector_slowed
 
@@ -97,7 +97,9 @@ class Spooled:
         with self.large_run.runner(self.folder, self.spool.digest, order, settings) as runner:
             yield ShardedRun(self.spool, runner, self.folder.scratch)
 
-    def rows(self, row_type: Callable[..., Row], columns: Callable[[Ints], Columns]) -> Rows[Row]:
+    def rows(
+        self, row_type: Callable[..., Row], columns: Callable[[Ints], LazyColumns]
+    ) -> Rows[Row]:
         """Rows in the input's order. `columns` gives the fields for some articles' numbers."""
         order, reading = self.spool.input_order, self.large_run.reading
 
@@ -106,7 +108,11 @@ class Spooled:
             return as_rows(row_type, columns(numbers), self.spool.articles(numbers))
 
         stored = StoredRows(
-            len(order), fetch, self.folder.unfinished, reading.workers, lambda: columns(order)
+            len(order),
+            fetch,
+            self.folder.unfinished,
+            reading.workers,
+            lambda at: columns(order[at]),
         )
         return Rows(stored, reading.report)
 

@@ -19,7 +19,7 @@ from svodka.compose.grouping import (
 from svodka.errors import InputError
 from svodka.messages import Message
 from svodka.model import Article
-from svodka.pipeline.rows import StoryRow, story_columns
+from svodka.pipeline.rows import KeptProfiles, StoryRow, story_columns
 from svodka.results import Rows
 from svodka.scale.inputs import Spooled
 from svodka.scale.records import Records
@@ -49,12 +49,13 @@ def sharded_stories(given: Spooled, settings: GroupingSettings) -> Rows[StoryRow
     with given.folder.unfinished():
         words = _explanations(run, shards + distant, found.partners)
         storylines = _link(run, shards, found.labels, settings)
-    return given.rows(
+    rows = given.rows(
         StoryRow,
         lambda numbers: story_columns(
             found, storylines, given.spool.ids, numbers, map(bytes.decode, words.take(numbers))
         ),
     )
+    return replace(rows, profiles=KeptProfiles.of(storylines.profiles, given.spool.ids))
 
 
 def check_method(settings: GroupingSettings) -> None:
@@ -79,7 +80,7 @@ def find_groups(
     distant = Stage(Message("scale.distant_copies"), fold, morphology=False)
     originals = originals_of(len(ids), shards + distant_copies(run, shards, distant))
     found = _join(originals, shards) if own is None else Grouping.of_labels(labels)
-    storylines, links = _link(run, shards, found.labels, settings)
+    storylines, links, _ = _link(run, shards, found.labels, settings)
     in_edition = np.zeros(len(ids), bool)
     groups = Groups(
         originals, found.labels, found.confidence, in_edition, {}, storylines, links=links

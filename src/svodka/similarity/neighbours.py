@@ -22,6 +22,7 @@ def nearest_neighbours(
     workers: Workers = SERIAL,
     *,
     rows: Ints | None = None,
+    among: int | None = None,
     floor: float = 0.0,
     rows_per_column: int = 1000,
 ) -> csr_array:
@@ -29,10 +30,10 @@ def nearest_neighbours(
 
     A column finds only the `rows_per_column` rows in which it weighs most, which keeps the work
     linear. Products through commoner columns are therefore underestimates. With `rows`, the
-    result has a row for each of those only.
+    result has a row for each of those only; with `among`, only the first so many rows are found.
     """
-    size = vectors.shape[0]
-    index = strongest(vectors.T.tocsr(), rows_per_column)
+    size = vectors.shape[0] if among is None else among
+    index = strongest((vectors if among is None else vectors[:among]).T.tocsr(), rows_per_column)
     asking, rows = (vectors, np.arange(size)) if rows is None else (vectors[rows], rows)
     if not asking.nnz:
         return csr_array((len(rows), size), dtype=np.float32)
