@@ -314,3 +314,8 @@ def test_any_jumble_of_marks_and_statuses_is_read():
 def test_a_capitalised_participle_does_not_become_a_sentence():
     text = f"{LEAD} Спектакль поставило движение «Полынья» (Запрещённое в России)."
     assert "* Полынья — запрещённое в России." in annotation("«Полынья» показала спектакль", text)
+
+
+def test_a_view_on_unwanted_things_is_no_notice():
+    text = f'{LEAD} "Мы избежим крайне нежелательных ограничений" — считает Вымыслов.'
+    assert not svodka.digest({"title": "Вымыслов посетил театр", "text": text}).notices

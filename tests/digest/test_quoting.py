@@ -289,3 +289,9 @@ def test_a_speaker_on_a_line_above_stays_in_the_headline(gap):
     speech = "«Старый мост через Вымку не выдержит ещё одного весеннего паводка»"
     assert post(f"**⚡️Иван Петров:**{gap}__{speech}__").title == f"Иван Петров: {speech}"
     assert post(f"Иван Петров:{gap}{speech[1:-1]}.").title == f"Иван Петров: {speech[1:-1]}"
+
+
+def test_the_ellipsis_that_opens_a_quotation_does_not_close_the_annotation():
+    lead = "Мэр Заречья Иван Петров заявил, что объезд старого моста пойдёт по плотине."
+    text = said(story({"title": CLAIM, "text": f'{lead} "…Потерпите", — сказал он.'}).annotation)
+    assert not text.endswith("…")

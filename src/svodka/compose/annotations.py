@@ -95,12 +95,12 @@ class _Picker:
                 held = offer
                 continue
             added = self._with_context(offer, held, taken[-1] if taken else headline)
-            if not added or (roles.background[added[0]] and not taken):
+            if not added:
                 continue
             added += self._items(sentence)
             length = sum(roles.words[at] for at in added)
             goes_on = bool(taken) and self._previous[added[0]] == taken[-1]
-            if roles.background[added[0]] and not goes_on:
+            if roles.background[added[0]] and (not goes_on or words >= _FEWEST_WORDS):
                 continue
             # A statement is never parted from the credit that says whose it is.
             if taken and not (roles.credits[sentence] and goes_on):
@@ -131,7 +131,9 @@ class _Picker:
             return [sentence]
         if not held or held.sentence != before:
             return []
-        opens = self._previous[before] in (-1, last) or held.stands_alone
+        opens = self._previous[before] in (-1, last) or (
+            held.stands_alone and not self._is_inside_speech(before)
+        )
         if held.is_known and opens and (self._roles.credits[sentence] or not held.may_introduce):
             # A credit after another printed sentence would seem to be that one's.
             is_first = self._previous[before] in (-1, last)

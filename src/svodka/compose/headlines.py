@@ -18,17 +18,18 @@ from svodka.arrays import (
     starts_of,
 )
 from svodka.compose.sentence_model import Kinds
+from svodka.compose.years import recall_past_year
 from svodka.stages.storylines.profile_words import root_keys
 from svodka.text import Corpus
 
 # Below this merit a headline is taken for a teaser or a label.
 LEAST_MERIT = 0.4
-# An opening with this merit stays. A lead needs as much to replace one, and the margin over it.
-_ENOUGH_MERIT, _MARGIN = 0.5, 0.15
+# An opening with the first merit stays. A lead needs the second, and the margin over its opening.
+_ENOUGH_MERIT, _LEAD_MERIT, _MARGIN = 0.7, 0.5, 0.15
 _MERIT_IF_UNFIT = 0.1
 # A lead loses merit for each sentence before it, for each word past a headline's usual length,
 # and for having no word of the title.
-_LATE, _LONG, _UNRELATED = 0.15, 0.012, 0.25
+_LATE, _LONG, _UNRELATED = 0.15, 0.008, 0.25
 _USUAL_WORDS = 20
 # A detail may need the title that it would replace, but less so for each word that it has of it.
 _DETAIL_WORTH, _MOST_DETAIL_WORTH = 0.25, 0.8
@@ -66,6 +67,7 @@ def choose_headlines(
     )
 
     leads = leads[(merits[articles[leads]] < _ENOUGH_MERIT) & (leads > own[articles[leads]])]
+    leads = leads[~recall_past_year(corpus, leads)]
     # After a teaser or a label, a sentence is the lead wherever it stands.
     kinds, is_titled = kinds_of(leads, True), corpus.title_lengths > 0
     shared = _shared_words(corpus, leads, own)
@@ -78,7 +80,7 @@ def choose_headlines(
         - _UNRELATED * (is_titled[articles[leads]] & (shared == 0))
     )
     best = best_in_groups(articles[leads], offers)
-    best = best[offers[best] >= np.maximum(merits[articles[leads[best]]] + _MARGIN, _ENOUGH_MERIT)]
+    best = best[offers[best] >= np.maximum(merits[articles[leads[best]]] + _MARGIN, _LEAD_MERIT)]
     printed = own.copy()
     printed[articles[leads[best]]], merits[articles[leads[best]]] = leads[best], offers[best]
     return Headlines(np.where(is_titled, own, printed), printed, merits)

@@ -41,9 +41,11 @@ _BANNED = (
     r"|(?:^|\()запрещ[её]н[аоы]?(?:\)|\W*$)|запрещ[её]н\w* (?:по решению )?суд"
     rf"|запрещ[её]нн\w+ (?:{_GROUP}|(?-i:[«\"A-ZА-Я]))|(?:banned|outlawed) in (?:the )?Russia"
 )
+# What follows in «нежелательных ограничений».
+_OTHER_THING = rf" (?!{_GROUP}|[ви] |на |иностр|неправ|междунар)[а-я]"
 _STATUSES = {
     "agent": _AGENT,
-    "undesirable": _UNDESIRABLE,
+    "undesirable": rf"(?:{_UNDESIRABLE})\w*+(?!{_OTHER_THING})",
     "banned": f"{_EXTREMIST}|{_BANNED}|(?:перечн|перечень|спис)\\w* Росфинмониторинга",
 }
 _PARTICIPLE = r"(?:признан|внес[её]н|занес[её]н|включ[её]н|объявлен|запрещ[её]н)"
@@ -51,7 +53,7 @@ _ACTIVE = r"признал|включил|объявил|запретил|\bвн
 _DESIGNATED = r"designated|recogni[sz]ed|declared|listed|labell?ed|branded|banned|outlawed"
 _DECREE = (
     rf"{_PARTICIPLE}|{_ACTIVE}|выполня\w+ функци|перечн|реестр|спис[ок]|статус|под запретом"
-    rf"|счита[ею]т|{_DESIGNATED}"
+    rf"|счита[ею]т\w* (?:\S+ ){{0,4}}?\W?(?:{_AGENT}|{_EXTREMIST}|{_UNDESIRABLE})|{_DESIGNATED}"
 )
 _LABEL = (
     rf"(?:{_AGENT})\w*|(?:{_EXTREMIST}|{_UNDESIRABLE})\w* (?:\w+ )?{_GROUP}"

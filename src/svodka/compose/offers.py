@@ -8,8 +8,8 @@ from svodka.arrays import Bools, Floats, Ints, among, combine, first_equal, mix,
 from svodka.compose.grouping import Groups
 from svodka.compose.headlines import content_roots
 from svodka.compose.sentences import SentenceRoles
-from svodka.compose.updates import in_past_year
-from svodka.text import Corpus, Form, Token
+from svodka.compose.years import recall_past_year
+from svodka.text import Form, Token
 
 # An annotation is made of this many first sentences of the best article and of the others.
 _MOST_OFFERS = 8
@@ -33,6 +33,7 @@ _SAME_NEWS_WORDS = 3
 _COVERED_SHARE = 0.7
 _RETOLD_SHARE = 0.3
 _STANDFIRST_SHARE = 0.6
+# A sentence that opens as «В 2015 году…» does is background.
 _YEAR_WORDS = 3
 
 
@@ -79,7 +80,7 @@ def find_offers(
         is_first & roles.stands_alone[sentences], _LOST_LEAD, _SEQUEL
     )
     stands_alone = roles.stands_alone[sentences] & ~is_sequel
-    stands_alone &= ~_opens_with_past_year(corpus, sentences)
+    stands_alone &= ~recall_past_year(corpus, sentences, _YEAR_WORDS)
 
     is_standfirst = _standfirsts(roles, sentences, is_own & stands_alone & ~is_empty, is_own)
     added = _Additions.of(roles, sentences, headlines[stories], is_empty | is_standfirst)
@@ -134,13 +135,6 @@ def _eligible(
     runs = run_starts(sources[order])
     places = np.arange(len(order)) - np.repeat(runs[:-1], np.diff(runs))
     return sentences[is_eligible][order[places < _MOST_OFFERS]]
-
-
-def _opens_with_past_year(corpus: Corpus, sentences: Ints) -> Bools:
-    """The sentences that open as «В 2015 году…» does, and so are background."""
-    firsts, lasts = corpus.sentence_starts[sentences], corpus.sentence_starts[sentences + 1] - 1
-    tokens = np.minimum(firsts[:, None] + np.arange(1, _YEAR_WORDS), lasts[:, None])
-    return in_past_year(corpus, tokens.ravel()).reshape(tokens.shape).sum(axis=1) > 0
 
 
 class _Additions(NamedTuple):

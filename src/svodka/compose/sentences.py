@@ -98,11 +98,11 @@ class SentenceRoles:
         may_lead &= ~self.cues.opening("question", "vague") & ~self.cues.within("teaser")
         may_lead &= ~(self.cues.within("finding") & self.teases)
         may_lead &= (words >= _SHORTEST_LEAD) & (words <= _LONGEST_LEAD)
-        # One item of a round-up would pass for the whole article.
-        round_ups = corpus.sentence_articles[
-            self.cues.within("round_up") & corpus.sentence_in_title
+        # One item would pass for a whole round-up, and under a denial a lead may tell the rumour.
+        kept = corpus.sentence_articles[
+            self.cues.within("round_up", "denial") & corpus.sentence_in_title
         ]
-        may_lead &= ~np.isin(corpus.sentence_articles, round_ups)
+        may_lead &= ~np.isin(corpus.sentence_articles, kept)
         openings, leads = best_in_groups(corpus.sentence_articles, fitness), may_lead.nonzero()[0]
         return choose_headlines(corpus, openings, leads, self.places, self.unfit, self.kinds)
 

@@ -2,17 +2,16 @@
 
 import numpy as np
 
-from svodka.arrays import Bools, Ints, among, distinct, mix, range_sums, segment_sums
+from svodka.arrays import Bools, among, mix, range_sums, segment_sums
 from svodka.compose.grouping import Groups
 from svodka.compose.sentences import SentenceRoles
+from svodka.compose.years import recall_past_year, years_of
 from svodka.text import Corpus, Form, Token
 
 # An article puts its news first. What only its later sentences add is background or colour.
 _LEAD_SENTENCES = 2
 # A statement is new if this share of its words is, and at least this many.
 _NEW_SHARE, _FEWEST_NEW = 0.6, 3
-_YEARS = range(1800, 2100)
-_YEAR_SECONDS, _FIRST_YEAR = 365.25 * 86_400, 1970
 
 
 def find_updates(corpus: Corpus, groups: Groups, roles: SentenceRoles) -> Bools:
@@ -34,7 +33,7 @@ def find_updates(corpus: Corpus, groups: Groups, roles: SentenceRoles) -> Bools:
     new_figures = segment_sums(is_new & is_figure, starts)
     new_names = segment_sums(is_new & corpus.has(Token.NAME), starts)
     states_more = (new_words >= _FEWEST_NEW) & (new_words >= _NEW_SHARE * words)
-    is_current = ~roles.background & ~_recalls_year(corpus)[roles.anchors] & ~roles.credits
+    is_current = ~roles.background & ~recall_past_year(corpus, roles.anchors) & ~roles.credits
     is_news = is_current & ~roles.non_news
 
     place = range_sums(~roles.non_news, corpus.article_sentences[articles], np.arange(len(words)))
@@ -63,34 +62,5 @@ def find_updates(corpus: Corpus, groups: Groups, roles: SentenceRoles) -> Bools:
 def _is_date_or_age(corpus: Corpus) -> Bools:
     """The tokens that, if numbers, count nothing: «5 мая», «в 2007 году», «45-летний»."""
     dates = corpus.form_has(Form.CALENDAR) | corpus.listed("uncounted")
-    is_year = _years(corpus, np.arange(len(dates))) > 0
+    is_year = years_of(corpus, np.arange(len(dates))) > 0
     return np.roll(dates | corpus.has(Token.HYPHENATED), -1) | np.roll(dates, 1) | is_year
-
-
-def _years(corpus: Corpus, tokens: Ints) -> Ints:
-    """The year that each of the tokens may be, or 0."""
-    vocabulary, forms = corpus.vocabulary, corpus.forms[tokens]
-    years = np.zeros(len(vocabulary.forms), np.int16)
-    for at in distinct(forms.compress(vocabulary.has(Form.NUMBER)[forms])).tolist():
-        form = vocabulary.forms[at]
-        if len(form) == 4 and form.isdecimal() and int(form) in _YEARS:
-            years[at] = int(form)
-    is_counted = vocabulary.has(Form.NOUN) & ~vocabulary.listed("uncounted")
-    counts = is_counted[corpus.forms.take(tokens + 1, mode="clip")]
-    counts &= corpus.flags.take(tokens + 1, mode="clip") & Token.AFTER_PUNCTUATION == 0
-    return years[forms] * ~counts
-
-
-def in_past_year(corpus: Corpus, tokens: Ints) -> Bools:
-    """Whether each of the tokens names a year before its article's."""
-    years = _years(corpus, tokens)
-    published = np.floor(corpus.times[corpus.token_articles[tokens]] / _YEAR_SECONDS) + _FIRST_YEAR
-    return (years > 0) & (years < published)
-
-
-def _recalls_year(corpus: Corpus) -> Bools:
-    """The sentences that name a year before their article's."""
-    numbers = np.flatnonzero(corpus.form_has(Form.NUMBER))
-    recalls = np.zeros(len(corpus.sentence_spans), bool)
-    recalls[corpus.token_sentences[numbers[in_past_year(corpus, numbers)]]] = True
-    return recalls

@@ -129,6 +129,10 @@ def sentence_spans(
     """
     firsts = np.flatnonzero(opens)
     begins = words.begins[firsts]
+    # A quotation may open with an ellipsis.
+    begins = begins - (
+        (text.codes[begins - 1] == ord("…")) & (text.classes[begins - 2] & Char.QUOTE != 0)
+    )
     for _ in range(_OPENERS_IN_A_ROW):
         begins = begins - np.isin(text.codes[begins - 1], _OPENERS)
     starts_line = (words.before[firsts] & Char.NEWLINE) != 0
