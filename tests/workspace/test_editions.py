@@ -257,3 +257,20 @@ def test_hiding_counts_the_charts_again_without_analysing_any_text(workspace, ne
     assert [n for _, n in digest.overview.names] == [n for _, n in afresh.overview.names]
     assert dict(digest.overview.names).keys() - dict(before.names).keys()
     assert workspace.edition().overview == digest.overview
+
+
+def test_an_edition_holds_the_stories_that_it_does_not_show(workspace, news, configure, tmp_path):
+    configure("top = 3")
+    workspace.add(news.values())
+    workspace.hide(workspace.draft().stories[0].id)
+    workspace.retitle(workspace.draft(view="rest").stories[-1].id, "Свой заголовок")
+    names = [f"{name}.{suffix}" for name in ("draft", "edition") for suffix in ("md", "json")]
+    draft = workspace.digest([tmp_path / name for name in names[:2]])
+    workspace.publish()
+    workspace.prune("2027-01-01")
+    edition = workspace.edition(1, [tmp_path / name for name in names[2:]])
+    written = [(tmp_path / name).read_bytes() for name in names]
+    assert written[:2] == written[2:]
+    assert edition.sections == draft.sections and edition.top == draft.top
+    assert 0 < sum(story.shown for story in edition.stories) < len(list(edition.stories))
+    assert workspace.editions()[0].articles == sum(story.size for story in draft.stories)

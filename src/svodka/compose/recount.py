@@ -12,7 +12,7 @@ from svodka.compose.outlets import Outlet, identify_outlets
 from svodka.compose.overview import charted_mentions, overview_of, ranked_entities
 from svodka.compose.report.periods import moment_of
 from svodka.compose.selection import Selection, believable_times
-from svodka.model import Digest
+from svodka.model import Article, Digest
 from svodka.text import chronological
 
 _NAMES_KEPT = 100
@@ -53,9 +53,10 @@ class ChartLabels:
         return sorted((pair for pair in counts if pair[1] >= self.cutoff), key=lambda p: -p[1])
 
 
-def recount(digest: Digest, labels: ChartLabels, own_outlets: Iterable[Outlet]) -> Digest:
-    """The digest with the period, counts and charts of the stories that are left in it."""
-    held = [article for story in digest.stories for article in story.articles]
+def recount(
+    digest: Digest, held: list[Article], labels: ChartLabels, own_outlets: Iterable[Outlet]
+) -> Digest:
+    """The digest with the period, counts and charts of the articles that are left in it."""
     held = [held[position] for position in chronological(held)]
     times = believable_times(np.array([article.timestamp for article in held], float))
     dated = [held[at] for at in np.flatnonzero(~np.isnan(times)).tolist()]

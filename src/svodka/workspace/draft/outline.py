@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from svodka.codec import Json, decode, encode
 from svodka.compose.settings import Settings
-from svodka.model import Digest, Story
+from svodka.model import Article, Digest, Story
 from svodka.stages.rubrics import RubricSet
 from svodka.workspace.store.database import Connection, load_state, save_state
 
@@ -121,8 +121,8 @@ def junk_among(stories: Iterable[Story], settings: Settings) -> list[str]:
     return [] if settings.junk else [story.id for story in stories if story.kind != "news"]
 
 
-def decode_digest(stored: Json) -> Digest:
-    """A digest's stored fields, with the steps of its timeline in its time zone again."""
-    digest = decode(Digest, stored)
+def decode_digest(stored: Json, articles: dict[str, Article] | None = None) -> Digest:
+    """A stored digest, with the steps of its timeline in its time zone again."""
+    digest = decode(Digest, stored, articles)
     steps = tuple((t.astimezone(digest.timezone), n) for t, n in digest.overview.timeline)
     return replace(digest, overview=replace(digest.overview, timeline=steps))

@@ -3,22 +3,20 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar, get_args
+from typing import Any, TypeVar, get_args
 
 import orjson
 
 from svodka.codec import decode
-from svodka.compose.recount import ChartLabels, recount
-from svodka.compose.settings import Settings
 from svodka.errors import check_choice
 from svodka.messages import Message
-from svodka.model import Digest, Passage, Section, Story
+from svodka.model import Passage, Story
 from svodka.workspace.draft.layout import Layout, SectionLayout
 from svodka.workspace.draft.outline import Outline
 from svodka.workspace.errors import NotFound
 from svodka.workspace.store import edits
 from svodka.workspace.store.articles import select
-from svodka.workspace.store.database import LISTED, Connection, column, dumps, load_state
+from svodka.workspace.store.database import LISTED, Connection, dumps
 from svodka.workspace.views import Card, Draft, DraftSection, Kind, View
 
 Shown = TypeVar("Shown", Story, Card)
@@ -26,15 +24,6 @@ Shown = TypeVar("Shown", Story, Card)
 _SECTIONS_NAMED = 20
 # An annotation of the analyst's that is no longer also stands under a top story.
 _LONGEST_FACT = 300
-
-
-class Parts(NamedTuple):
-    """What a digest has besides its outline."""
-
-    stories: Mapping[str, Story]
-    # By article id.
-    notices: Mapping[str, tuple[str, ...]]
-    labels: ChartLabels
 
 
 def draft_page(
@@ -86,7 +75,7 @@ def cards(db: Connection, layout: Layout, stories: Sequence[str]) -> tuple[Card,
             data |= {"annotation": values["annotate"], "highlights": ()}
         block = blocks[storyline]
         return replace(
-            _placed(decode(Card, data), layout, block[0], openers),
+            placed(decode(Card, data), layout, block[0], openers),
             title=values.get("retitle") or data["title"],
             section=layout.home(story).name,
             hidden=story in layout.hidden,
@@ -100,18 +89,18 @@ def cards(db: Connection, layout: Layout, stories: Sequence[str]) -> tuple[Card,
     return tuple(map(card, stories))
 
 
-def _placed(story: Shown, layout: Layout, lead: str, openers: Mapping[str, str]) -> Shown:
+def placed(story: Shown, layout: Layout, lead: str, openers: Mapping[str, str]) -> Shown:
     """A story or its card with the fields that the layout decides."""
     is_kept = story.id not in layout.junk and (
         layout.is_showing(story.id) or layout.is_showing(story.storyline)
     )
-    placed = {
+    fields = {
         "subheading": openers.get(story.id),
         "shown": story.id in layout.shown,
         "repeats": story.repeats and story.id != lead and not layout.is_showing(story.id),
         **({"kind": "news", "kind_reason": ""} if is_kept else {}),
     }
-    changes: Any = {name: new for name, new in placed.items() if getattr(story, name) != new}
+    changes: Any = {name: new for name, new in fields.items() if getattr(story, name) != new}
     return replace(story, **changes) if changes else story
 
 
@@ -121,50 +110,6 @@ def stored_stories(db: Connection, ids: Sequence[str]) -> dict[str, Story]:
     rows = select(db, f"number IN (SELECT number FROM articles WHERE id IN {LISTED})", needed)
     articles = {row.article.id: row.article for row in rows}
     return {fields["id"]: decode(Story, fields, articles) for fields in _stored(db, "fields", ids)}
-
-
-def stored_parts(db: Connection, layout: Layout) -> Parts:
-    marked = "SELECT notices FROM draft WHERE notices != '{}' ORDER BY patch"
-    stored = map(orjson.loads, column(db, marked))
-    return Parts(
-        stored_stories(db, list(layout.storyline_of)),
-        {id_: tuple(texts) for notices in stored for id_, texts in notices.items()},
-        decode(ChartLabels, load_state(db, "chart_labels", {}) if layout.hidden else {}),
-    )
-
-
-def edited_digest(outline: Outline, parts: Parts, layout: Layout, settings: Settings) -> Digest:
-    """The digest of an outline and its stories, with the edits applied."""
-    stories, notices, labels = parts
-    sections = []
-    for section in layout.sections:
-        openers = layout.subheadings(section)
-        placed = [
-            _edited(_placed(stories[id_], layout, block[0], openers), layout)
-            for block in map(layout.block, section.storylines)
-            for id_ in block
-            if id_ not in layout.hidden
-        ]
-        sections.append(Section(section.title, tuple(placed), section.level))
-    by_id = {story.id: story for section in sections for story in section.stories}
-    top = tuple(by_id[id_] for id_ in layout.top)
-    left = {article.id for id_ in layout.hidden for article in stories[id_].articles}
-    notices = {id_: texts for id_, texts in notices.items() if id_ not in left}
-    digest = replace(outline.empty_digest(), sections=tuple(sections), top=top, notices=notices)
-    if not layout.hidden:
-        return digest
-    # The charts must not show the names of what was hidden.
-    digest = recount(digest, labels, settings.outlets)
-    about_us = digest.about_us and digest.about_us.without(left)
-    return replace(digest, about_us=about_us, left_out={**digest.left_out, "hidden": len(left)})
-
-
-def _edited(story: Story, layout: Layout) -> Story:
-    story = reworded(story, layout.values.get(story.id, {}))
-    if story.linked_to in layout.hidden:
-        story = replace(story, linked_to=None, linked_by=())
-    importance = layout.importance(story.id)
-    return story if importance == story.importance else replace(story, importance=importance)
 
 
 def reworded(story: Story, values: Mapping[Kind, Any]) -> Story:

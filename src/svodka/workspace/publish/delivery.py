@@ -22,7 +22,8 @@ from svodka.workspace.config import Config
 from svodka.workspace.context import Context
 from svodka.workspace.folder import SETTINGS
 from svodka.workspace.publish.channel import Channel, Content, NotSent
-from svodka.workspace.publish.editions import packed_edition, unpack_edition
+from svodka.workspace.publish.editions import packed_edition
+from svodka.workspace.publish.packing import unpack_edition
 from svodka.workspace.secret_file import Secrets, read_secrets
 from svodka.workspace.store.database import LISTED, Connection, column, dumps, single
 from svodka.workspace.views import Delivery

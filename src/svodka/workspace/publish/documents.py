@@ -7,38 +7,36 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
 
-from svodka.compose.digest import with_failed_sources
 from svodka.compose.settings import Settings
 from svodka.dates import resolve_zone
 from svodka.errors import OutputError, UsageError
 from svodka.files import atomic, check_not_input
 from svodka.messages import Message
-from svodka.model import Digest, count_articles
+from svodka.model import Digest
 from svodka.options import workers_for
 from svodka.pipeline.digest_options import GROUPING_OPTIONS, check_blocks, split_options
 from svodka.pipeline.documents import Document, File, output_paths
 from svodka.pipeline.reading import reading_for
 from svodka.render import render_digest, write_digest
+from svodka.render.digest_json import count_digest
 from svodka.results import Rows
 from svodka.run_report import Report
 from svodka.workers import Workers
 from svodka.workspace.context import Context
 from svodka.workspace.draft.composing import Selection
+from svodka.workspace.draft.edited import EditedDraft, Parts
 from svodka.workspace.draft.layout import Layout
 from svodka.workspace.draft.outline import Outline
-from svodka.workspace.draft.pages import Parts, edited_digest, stored_parts
 from svodka.workspace.errors import Outdated
 from svodka.workspace.folder import SETTINGS
 from svodka.workspace.publish.channel import Channel
 from svodka.workspace.publish.editions import (
-    as_stored,
     check_not_pruned,
     edition_number,
-    pack_edition,
     packed_edition,
     record_edition,
-    unpack_edition,
 )
+from svodka.workspace.publish.packing import Packed, pack_edition, unpack_edition
 from svodka.workspace.sources import check_any_works, failed_sources
 from svodka.workspace.store import edits
 from svodka.workspace.store.database import UPDATE, Connection, load_state, save_state, single
@@ -79,7 +77,10 @@ class Job:
         with self.context.database.alone(UPDATE, self.workers, wait=wait) as free:
             if free:
                 self._catch_up()
-        return self._write(self._compose()[0])
+        settings = self.settings or self.context.settings()
+        with self.context.database.reading() as db:
+            digest = self._edited(db, settings).digest()
+        return self._write(digest)
 
     def write_edition(self, edition: int | str, *, keep_written: bool = False) -> Document:
         """Write a past edition; with `keep_written`, only to the files that do not have it."""
@@ -103,15 +104,18 @@ class Job:
                 raise Outdated(Message("workspace.draft_changed"))
             document = None
             while document is None:
-                digest, seen = self._compose()
-                if not any(digest.stories) and (number := self._edition_to_repeat(sending)):
+                settings = self.settings or self.context.settings()
+                with database.reading() as db:
+                    packed = pack_edition(self._edited(db, settings), self.workers)
+                    seen = _new_edits(db)
+                if not packed.articles and (number := self._edition_to_repeat(sending)):
                     self.report.warn(Message("workspace.nothing_new", edition=number))
                     document = self.write_edition(number, keep_written=True)
                 else:
-                    if not any(digest.stories):
+                    if not packed.articles:
                         with database.reading() as db:
                             check_any_works(db, self.context.config)
-                    document = self._record(digest, seen, channels)
+                    document = self._record(packed, seen, channels)
         if sending:
             document.report.add(send(self.context, document.edition, False, self.template).report)
         return document
@@ -119,27 +123,21 @@ class Job:
     def _catch_up(self) -> None:
         (self.context.group_new if self.settings else self.context.refresh)(self.workers)
 
-    def _compose(self) -> tuple[Digest, list[Edit]]:
-        """The edited digest, and the edits since the last edition that it was made with."""
-        settings = self.settings or self.context.settings()
-        with self.context.database.reading() as db:
-            in_force = edits.in_force(db, of_past_editions=bool(settings.since))
-            outline = None if self.settings else Outline.load(db)
-            # While an update runs, the stored draft may still have the settings of before a save.
-            if outline and self.context.has_current_settings(outline):
-                layout = Layout(outline, in_force)
-                parts = stored_parts(db, layout)
-            else:
-                since, until = settings.since, settings.until
-                chosen = Selection.of_period(db, since, until) if since else Selection.of_draft(db)
-                check_blocks(settings, [row.article for row in chosen.rows], self.report)
-                composed, labels = chosen.compose_whole(settings, self.workers)
-                outline = Outline.of(composed, settings)
-                layout = Layout(outline, in_force)
-                parts = Parts({s.id: s for s in composed.stories}, composed.notices, labels)
-            seen, failed = _new_edits(db), failed_sources(db, self.context.config)
-        digest = edited_digest(outline, parts, layout, settings)
-        return with_failed_sources(digest, failed), seen
+    def _edited(self, db: Connection, settings: Settings) -> EditedDraft:
+        outline = None if self.settings else Outline.load(db)
+        # While an update runs, the stored draft may still have the settings of before a save.
+        if outline and self.context.has_current_settings(outline):
+            parts = Parts.stored(db)
+        else:
+            since, until = settings.since, settings.until
+            chosen = Selection.of_period(db, since, until) if since else Selection.of_draft(db)
+            check_blocks(settings, [row.article for row in chosen.rows], self.report)
+            composed, labels = chosen.compose_whole(settings, self.workers)
+            outline, parts = Outline.of(composed, settings), Parts.of(composed, labels)
+        layout = Layout(outline, edits.in_force(db, of_past_editions=bool(settings.since)))
+        return EditedDraft(
+            outline, layout, parts, settings, failed_sources(db, self.context.config)
+        )
 
     def _edition_to_repeat(self, sending: bool) -> int | None:
         """The edition that stands for an empty one: today's, or one that is still being sent."""
@@ -149,13 +147,12 @@ class Job:
             last = edits.next_edition(db) - 1
             return last if self._is_todays(db, last) else last_unsent(db) if sending else None
 
-    def _record(self, digest: Digest, seen: list[Edit], channels: list[Channel]) -> Document | None:
+    def _record(self, packed: Packed, seen: list[Edit], channels: list[Channel]) -> Document | None:
         """Write the files and store the edition; None, and neither, if an edit came meanwhile."""
         from svodka.workspace.publish.delivery import enqueue_edition
 
-        packed = pack_edition(digest, self.workers)
         # The files come from the stored form, so that it gives the same bytes again.
-        digest = as_stored(digest)
+        digest = unpack_edition(packed.data)
         since, until = (self.settings.since, self.settings.until) if self.settings else (None, None)
         period = since.timestamp() if since else 0, until.timestamp() if until else float("inf")
         with self.context.database.reading() as db:
@@ -201,7 +198,7 @@ class Job:
         return document
 
     def _document(self, digest: Digest, edition: int | None) -> Document:
-        self.report.read = count_articles(digest.stories) + sum(digest.left_out.values())
+        self.report.read = count_digest(digest)["articles"] + sum(digest.left_out.values())
         self.report.failed_sources = list(digest.failed_sources)
         return replace(Document.of(digest, self.report), edition=edition)
 

@@ -1,23 +1,15 @@
-"""Published editions, and their stored form, which docs/reference/workspace.md describes."""
+"""The table of published editions."""
 
-import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from datetime import datetime, tzinfo
-from io import BytesIO
+from typing import TYPE_CHECKING
 
 import orjson
 
-from svodka.codec import Json, decode, encode, to_json
-from svodka.hosts import hosts_only, site_of
 from svodka.messages import Message
-from svodka.model import Article, Digest, Story, count_articles
-from svodka.workers import Workers
-from svodka.workspace.draft.outline import decode_digest
+from svodka.model import Digest
 from svodka.workspace.errors import NotFound
 from svodka.workspace.store.articles import forget_settled_doubts
-from svodka.workspace.store.batches import in_batches, one_ahead
 from svodka.workspace.store.database import (
     LISTED,
     Connection,
@@ -32,97 +24,26 @@ from svodka.workspace.store.edits import next_edition
 from svodka.workspace.store.storylines import record_headlines
 from svodka.workspace.views import Edition
 
-EDITION_FORMAT = 3
-
-
-def pack_edition(digest: Digest, workers: Workers) -> bytes:
-    """A digest as compressed lines of JSON: its own fields, then its stories and their articles."""
-    packer = zlib.compressobj(1)
-    return b"".join([*map(packer.compress, one_ahead(_lines(digest), workers)), packer.flush()])
-
-
-def _lines(digest: Digest) -> Iterator[bytes]:
-    """The lines, many at a time. A batch of stories comes after the articles that it names."""
-    yield to_json(_header(digest)) + b"\n"
-    written: set[str] = set()
-    for stories in in_batches(list(digest.stories)):
-        named: dict[str, Article] = {}
-        lines = [to_json({"story": encode(story, named)}) for story in stories]
-        new = [to_json({"article": encode(a)}) for id_, a in named.items() if id_ not in written]
-        written.update(named)
-        yield b"\n".join([*new, *lines, b""])
-
-
-def _header(digest: Digest) -> Json:
-    """The digest's fields, with ids for the stories."""
-    sections = tuple(replace(section, stories=()) for section in digest.sections)
-    header = encode(replace(digest, sections=sections, top=()))
-    for fields, section in zip(header["sections"], digest.sections, strict=True):
-        fields["stories"] = [story.id for story in section.stories]
-    return header | {"format": EDITION_FORMAT, "top": [story.id for story in digest.top]}
-
-
-def as_stored(digest: Digest) -> Digest:
-    """The digest as `unpack_edition` will give it. Only its own fields lose anything by packing."""
-    header = orjson.loads(to_json(_header(digest)))
-    return _with_stories(header, {story.id: story for story in digest.stories})
-
-
-def unpack_edition(data: bytes) -> Digest:
-    """The digest of an edition of any format. Fields that it lacks get their defaults."""
-    records = map(orjson.loads, BytesIO(zlib.decompress(data)))
-    header = next(records)
-    articles: dict[str, Article] = {}
-    stories: dict[str, Story] = {}
-    for record in _take_records(header) if header["format"] < 3 else records:
-        if fields := record.get("article"):
-            articles[fields["id"]] = decode(Article, fields)
-        else:
-            stories[record["story"]["id"]] = decode(Story, record["story"], articles)
-    if header["format"] == 1:
-        # It named a failed source by its whole address, which may hold a secret.
-        header["failed_sources"] = [
-            (site_of(name) or name.rpartition("@")[2].partition("/")[0], hosts_only(cause))
-            for name, cause in header["failed_sources"]
-        ]
-    return _with_stories(header, stories)
-
-
-def _take_records(edition: Json) -> Iterator[Json]:
-    """Take the articles and stories out of an edition from before format 3, which is one object."""
-    yield from ({"article": fields} for fields in edition.pop("articles"))
-    for section in edition["sections"]:
-        yield from ({"story": fields} for fields in section["stories"])
-        section["stories"] = [fields["id"] for fields in section["stories"]]
-
-
-def _with_stories(header: Json, stories: Mapping[str, Story]) -> Digest:
-    empty = [fields | {"stories": []} for fields in header["sections"]]
-    digest = decode_digest(header | {"sections": empty, "top": []})
-    sections = tuple(
-        replace(section, stories=tuple(stories[id_] for id_ in fields["stories"]))
-        for section, fields in zip(digest.sections, header["sections"], strict=True)
-    )
-    return replace(digest, sections=sections, top=tuple(stories[id_] for id_ in header["top"]))
+if TYPE_CHECKING:
+    from svodka.workspace.publish.packing import Packed
 
 
 def record_edition(
-    db: Connection, digest: Digest, packed: bytes, now: float, period: tuple[float, float]
+    db: Connection, digest: Digest, packed: "Packed", now: float, period: tuple[float, float]
 ) -> int:
     """Store the next edition and return its number. All that was due in the period is used up."""
-    number, stories = next_edition(db), list(digest.stories)
+    number, digest = next_edition(db), digest.abridged()
     db.execute(
         "INSERT INTO editions VALUES (?, ?, ?, ?, ?, ?)",
-        (number, now, digest.title, _count_shown(digest), count_articles(stories), packed),
+        (number, now, digest.title, _count_shown(digest), len(packed.articles), packed.data),
     )
-    held = dumps([article.id for story in stories for article in story.articles])
     db.execute(
         "UPDATE articles INDEXED BY articles_due SET edition = ? WHERE edition IS NULL"
         f" AND (time BETWEEN ? AND ? OR id IN {LISTED})",
-        (number, *period, held),
+        (number, *period, dumps(packed.articles)),
     )
     # A story that was cut for length has not reached the reader, so it may yet be shown whole.
-    shown = dumps([article.id for story in stories if story.shown for article in story.articles])
+    shown = dumps([a.id for story in digest.stories if story.shown for a in story.articles])
     db.execute(f"UPDATE articles SET shown = 1 WHERE id IN {LISTED}", (shown,))
     forget_settled_doubts(db)
     record_headlines(db, number, digest)
@@ -135,6 +56,8 @@ def record_past_headlines(database: Database) -> None:
     with database.reading() as db:
         numbers = load_state(db, "editions_without_headlines", [])
     while numbers:
+        from svodka.workspace.publish.packing import unpack_edition
+
         number, *numbers = numbers
         with database.reading() as db:
             packed = single(db, "SELECT digest FROM editions WHERE number = ?", number)

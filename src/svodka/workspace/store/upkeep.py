@@ -136,6 +136,8 @@ def prune(database: Database, before: float, editions: bool, workers: Workers) -
 def delete_old_drafts(database: Database) -> None:
     """Delete the rows of all drafts but the stored one. The caller holds the lock on updates."""
     with database.for_batches() as db:
+        # Some builds of SQLite overwrite what is deleted, which would write the draft once more.
+        db.execute("PRAGMA secure_delete = FAST")
         old = "SELECT rowid FROM draft_rows WHERE generation IS NOT ?"
         for rows in batches.in_batches(column(db, old, load_state(db, GENERATION))):
             with database.batch(db):
