@@ -35,13 +35,8 @@ _INVENTED_SHARE = 0.3
 class Pool:
     """The source articles as numbered pieces of JSON: words, and what stands between them."""
 
-    def __init__(self, data: Path) -> None:
-        placed = []
-        for name in ("ru_news", "ru_posts"):
-            rows = load(data / "bulk" / f"{name}.jsonl.gz")
-            rows.sort(key=lambda row: datetime.fromisoformat(row["published"]))
-            placed += [(at / len(rows), row) for at, row in enumerate(rows)]
-        self.rows = [row for _, row in sorted(placed, key=lambda pair: pair[0])]
+    def __init__(self, rows: list[dict], kept_words: int = _KEPT_WORDS) -> None:
+        self.rows = rows
         fields = ({key: row.get(key) for key in ("title", "text")} for row in self.rows)
         pieces = _WORD.split("\n".join(orjson.dumps(row).decode()[1:-1] for row in fields))
         self.pieces = [piece for piece, _ in Counter(pieces).most_common()]
@@ -49,7 +44,7 @@ class Pool:
         self.sequence = np.array([numbers[piece] for piece in pieces])
         self.encoded = np.array([piece.encode() for piece in self.pieces], object)
 
-        words = [at for at, piece in enumerate(self.pieces) if _WORD.fullmatch(piece)][_KEPT_WORDS:]
+        words = [at for at, piece in enumerate(self.pieces) if _WORD.fullmatch(piece)][kept_words:]
         alike = defaultdict(list)
         for at in words:
             alike[self.pieces[at].istitle(), self.pieces[at][-2:]].append(at)
@@ -75,7 +70,14 @@ class Pool:
         return b"".join(table[self.sequence].tolist()).split(b"\n")
 
 
-_pool = cache(Pool)
+@cache
+def _pool(data: Path) -> Pool:
+    placed = []
+    for name in ("ru_news", "ru_posts"):
+        rows = load(data / "bulk" / f"{name}.jsonl.gz")
+        rows.sort(key=lambda row: datetime.fromisoformat(row["published"]))
+        placed += [(at / len(rows), row) for at, row in enumerate(rows)]
+    return Pool([row for _, row in sorted(placed, key=lambda pair: pair[0])])
 
 
 def _round(data: Path, count: int, per_day: int | None, number: int) -> bytes:

@@ -3,11 +3,12 @@
 Every run uses the shipped model, so only the differences mean anything. It needs 5 GiB.
 """
 
+import json
 from datetime import UTC, datetime, timedelta
 from unittest.mock import patch
 
 import numpy as np
-from generate import PER_DAY, START, generate
+from generate import PER_DAY, START, Pool, generate
 from harness import arguments, load, print_table
 
 import svodka
@@ -106,6 +107,23 @@ def forced(sets):
             whole = f1(rows, stories(articles))
             changes = (f1(rows, in_small_blocks(articles, count)) - whole for count in BLOCKS)
             yield name, layout, whole, *(f"{change:+.4f}" for change in changes)
+
+
+def repeated(rows, copies, kept_words):
+    """The two days of a set again and again, each time with other rare words and other stories."""
+    pool, dated = Pool(rows, kept_words), redated(rows, lambda _, time: time)
+    return [
+        row
+        | json.loads(b"{%b}" % fields)
+        | {
+            "id": f"{copy}-{row['id']}",
+            "url": row.get("url") and f"{row['url']}?{copy}",
+            "story": f"{copy}-{row['story']}",
+            "published": row["published"] + timedelta(2 * copy),
+        }
+        for copy in range(copies)
+        for row, fields in zip(dated, pool.retold(copy), strict=True)
+    ]
 
 
 def main():
