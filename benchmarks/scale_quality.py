@@ -1,5 +1,6 @@
 """What sharding costs in B-cubed F1, at its real sizes and when forced into small shards.
 
+It also scores a set whose two days repeat with other rare words, and compares sharded digests.
 Every run uses the shipped model, so only the differences mean anything. It needs 5 GiB.
 """
 
@@ -16,6 +17,10 @@ from svodka.learning.partition_scores import bcubed
 from svodka.scale import sizes
 from svodka.stages.stories import timeline
 
+PARTS = "hidden", "forced", "repeated", "digests"
+DIGESTS = "ru_news", "en_news"
+# So many of the commonest words are the same in every copy of a repeated set.
+KEPT_WORDS = 300, 1500
 SETS = "ru_news", "ru_posts", "en_allsides"
 DAYS = 40
 # As many as a day of 100,000 articles gets, and 200,000 undated ones; theirs are far larger.
@@ -126,11 +131,52 @@ def repeated(rows, copies, kept_words):
     ]
 
 
+def in_repeating_days(sets, copies):
+    for name, rows in sets.items():
+        for kept_words in KEPT_WORDS if is_dated(rows) else ():
+            once, many = (repeated(rows, count, kept_words) for count in (1, copies))
+            yield name, kept_words, f1(once, stories(once)), len(many), f1(many, stories(many))
+
+
+def decisions(digest):
+    """The articles of the storylines that are shown, and those of the top ones."""
+    storylines = [line for line in digest.abridged().storylines if line.lead.shown]
+    top = {story.storyline for story in digest.top}
+    return [
+        [{a.id for story in line.stories for a in story.articles} for line in lines]
+        for lines in (storylines, [line for line in storylines if line.id in top])
+    ]
+
+
+def digests(data):
+    """How many storylines of a digest in memory are mostly in one that a sharded digest has."""
+    for name in DIGESTS:
+        articles = svodka.read(data / "bulk" / f"{name}.jsonl.gz")
+        whole = decisions(svodka.digest(articles))
+        with patch.object(sizes, "SHARD_WEIGHT", sum(map(sizes.weight_of, articles)) // 2):
+            sharded = decisions(svodka.digest(articles, jobs=1))
+        same = (
+            f"{sum(any(2 * len(a & b) > len(a) for b in theirs) for a in ours)} of {len(ours)}"
+            for ours, theirs in zip(whole, sharded, strict=True)
+        )
+        yield name, *same
+
+
 def main():
-    data = arguments(__doc__).parse_args().data
-    sets = {name: load(data / "stories" / f"{name}.jsonl.gz") for name in SETS}
-    print_table(["Articles", "Set", "One window", "Sharded"], among_generated(data, sets))
-    print_table(["Set", "Dates", "One window", *(f"{n} blocks" for n in BLOCKS)], forced(sets))
+    parser = arguments(__doc__)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--copies", type=int, default=15, help="400 make a million of ru_news")
+    given = parser.parse_args()
+    sets = {name: load(given.data / "stories" / f"{name}.jsonl.gz") for name in SETS}
+    if "hidden" in given.parts:
+        print_table(["Articles", "Set", "One window", "Sharded"], among_generated(given.data, sets))
+    if "forced" in given.parts:
+        print_table(["Set", "Dates", "One window", *(f"{n} blocks" for n in BLOCKS)], forced(sets))
+    if "repeated" in given.parts:
+        header = ["Set", "Words kept", "One copy", "Articles", f"{given.copies} copies"]
+        print_table(header, in_repeating_days(sets, given.copies))
+    if "digests" in given.parts:
+        print_table(["Set", "Shown in both", "Top in both"], digests(given.data))
 
 
 if __name__ == "__main__":

@@ -11,9 +11,9 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from svodka.arrays import Bools, Floats, Ints, best_in_groups, owners
+from svodka.arrays import Bools, Floats, Ints, best_in_groups, owners, sorting_order
 from svodka.similarity.neighbours import nearest_neighbours, strongest
-from svodka.similarity.vectors import shared_entries
+from svodka.similarity.vectors import shared_entries, with_values
 from svodka.stages.stories.channels import Overlap, segment_totals
 from svodka.stages.stories.graph import Pairs
 from svodka.stages.stories.profiles import LENGTH, Channel, Profiles
@@ -36,6 +36,9 @@ _ASSUMED_ARTICLES = 50
 RULED_OUT = len(Channel)
 # The labelled sets span three days, so they say little of longer gaps.
 _LONGEST_GAP_HOURS = 32
+# Beside a pair within that gap, a more distant neighbour's cosine counts for this share. Else the
+# look-alikes of other days would make the reports of one day seem no closer than is usual.
+_DISTANT_RIVAL = 0.1
 
 # Two heads name different days or places if they agree less than this.
 _DIFFERENT = 0.2
@@ -83,9 +86,27 @@ def article_pairs(profiles: Profiles, workers: Workers) -> ArticlePairs:
     best = pairs.greatest(cosines)
     promising = cosines >= _SHARE_OF_BEST * np.minimum(best[pairs.left], best[pairs.right])
     promising &= ~(profiles.round_ups[pairs.left] | profiles.round_ups[pairs.right])
-    mutual = np.bincount(places, minlength=len(pairs))[promising] == 2
-    rivals = [rival[promising] for rival in pairs.rivals(cosines)]
-    pairs, cosines = pairs.take(promising), cosines[promising]
+    mutual = np.bincount(places, minlength=len(pairs)) == 2
+
+    is_distant = hours_apart(profiles, pairs) > _LONGEST_GAP_HOURS
+    weights = np.where(is_distant, _DISTANT_RIVAL, 1).astype(np.float32)
+    faded = with_values(found, found.data * weights[places])
+    near, distant = (np.flatnonzero(promising & side) for side in (~is_distant, is_distant))
+    features, is_isolated = _context(faded, pairs, cosines * weights, mutual, near)
+    if len(distant):
+        more, also_isolated = _context(found, pairs, cosines, mutual, distant)
+        features = np.vstack([features, more]).take(sorting_order(np.append(near, distant)), axis=0)
+        is_isolated = np.append(is_isolated, also_isolated)
+    paired_share = float(2 * is_isolated.sum() / (pairs.size + _ASSUMED_ARTICLES))
+    return ArticlePairs(profiles, pairs.take(promising), cosines[promising], features, paired_share)
+
+
+def _context(
+    found: csr_array, pairs: Pairs, cosines: Floats, mutual: Bools, chosen: Ints
+) -> tuple[Floats, Bools]:
+    """How the chosen pairs stand among their articles' other pairs, and which are isolated."""
+    best, rivals = pairs.greatest(cosines), [rival[chosen] for rival in pairs.rivals(cosines)]
+    pairs, cosines = pairs.take(chosen), cosines[chosen]
     left, right = pairs.left, pairs.right
 
     density = segment_totals(found.data, found.indptr)
@@ -94,7 +115,7 @@ def article_pairs(profiles: Profiles, workers: Workers) -> ArticlePairs:
     via_neighbours = segment_totals(found.data[ours] * found.data[theirs], starts)
     context = [
         np.sqrt(cosines),
-        mutual,
+        mutual[chosen],
         *min_max(*np.sqrt(rivals)),
         *min_max(cosines / best[left], cosines / best[right]),
         *min_max(np.sqrt(density[left]), np.sqrt(density[right])),
@@ -102,9 +123,7 @@ def article_pairs(profiles: Profiles, workers: Workers) -> ArticlePairs:
         np.sqrt(via_neighbours),
     ]
     is_isolated = cosines > np.maximum(_ISOLATION * np.maximum(*rivals), _CLOSE)
-    paired_share = 2 * is_isolated.sum() / (pairs.size + _ASSUMED_ARTICLES)
-    features = np.column_stack(context).astype(np.float32)
-    return ArticlePairs(profiles, pairs, cosines, features, float(paired_share))
+    return np.column_stack(context).astype(np.float32), is_isolated
 
 
 def corrected_copies(corpus: Corpus, candidates: ArticlePairs) -> Ints:
