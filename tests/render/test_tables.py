@@ -4,13 +4,14 @@ import csv
 import json
 import tracemalloc
 import zipfile
-from datetime import datetime
+from datetime import date, datetime
 
 import numpy
 import openpyxl
 import pandas
 import pyarrow.parquet
 import pytest
+from python_calamine import CalamineWorkbook
 
 import svodka
 from svodka.model import Article
@@ -83,6 +84,21 @@ def test_a_text_too_long_for_excel_is_cut_with_a_warning(tmp_path, text):
     assert "32,767" in warning
     assert len(cell.encode("utf-16-le")) == 2 * 32_767
     assert cell.endswith("…")
+
+
+def test_a_workbook_keeps_odd_text_dates_and_columns_in_any_order(tmp_path):
+    texts = [" edges ", "bell\x07\rreturn\nline", "_x0041_", "]]> & <t>", "\uffff\ud800"]
+    local, link = MOMENT.replace(tzinfo=None), "https://v.example/?a=1&b=2#top"
+    records = [{"text": text, "n": 0.5} for text in texts]
+    records += [{"late": date(2026, 10, 5), "n": True, "text": link}, {"n": local, "late": 2**60}]
+    written(tmp_path / "t.xlsx", records)
+    book = CalamineWorkbook.from_path(tmp_path / "t.xlsx", load_merged_cells=False)
+    rows = book.get_sheet_by_index(0).to_python()
+    assert [row[0] for row in rows[:5]] == ["text", *texts[:4]]
+    assert rows[6:] == [[link, True, date(2026, 10, 5)], ["", local, str(2**60)]]
+    sheet = openpyxl.load_workbook(tmp_path / "t.xlsx").active
+    assert (sheet["A7"].hyperlink.target, sheet.freeze_panes) == (link, "A2")
+    assert (sheet.auto_filter.ref, sheet["C1"].font.bold) == ("A1:C8", True)
 
 
 def test_links_past_excels_limit_stay_as_text(tmp_path):

@@ -15,6 +15,7 @@ from svodka.errors import OutputError
 from svodka.messages import Message
 
 Batch = TypeVar("Batch")
+Item = TypeVar("Item")
 Records = Iterable[Mapping[str, Any]]
 
 # A table is sparse if it has more than this many cells for each one that was given.
@@ -60,9 +61,9 @@ def limit_empty_cells(records: Records, format_name: str, most: int) -> Records:
         yield record
 
 
-def batched(records: Records) -> Iterator[list[Mapping[str, Any]]]:
-    records = iter(records)
-    while batch := list(islice(records, _BATCH_ROWS)):
+def batched(items: Iterable[Item], size: int = _BATCH_ROWS) -> Iterator[list[Item]]:
+    items = iter(items)
+    while batch := list(islice(items, size)):
         yield batch
 
 
