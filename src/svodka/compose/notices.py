@@ -9,7 +9,8 @@ import numpy as np
 
 from svodka.arrays import Bools, Ints
 from svodka.compose import legal_wording as legal
-from svodka.compose.marked_names import MarkedName, Markings, Name, name_stem, read_markings
+from svodka.compose.article_words import name_stem
+from svodka.compose.marked_names import MarkedName, Markings, Name, read_markings
 from svodka.model import Article, Passage
 from svodka.query.phrases import Postings, phrase_starts, union
 from svodka.text import Corpus, Form, Lang, Token, analyse

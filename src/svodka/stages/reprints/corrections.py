@@ -19,7 +19,7 @@ from svodka.model import Article
 from svodka.stages.reprints.changes import Change, Edit
 from svodka.stages.reprints.differences import Differences, is_changeable, is_russian_verb
 from svodka.text import Corpus, analyse
-from svodka.text.correction_marks import is_marked, marked_corrections
+from svodka.text.correction_marks import marked_corrections
 
 # The share of its words that a version keeps; one that calls itself a correction may keep less.
 _KEPT_SHARE, _KEPT_SHARE_IF_MARKED = 0.8, 0.5
@@ -79,11 +79,11 @@ def find_corrections(corpus: Corpus, originals: Ints, stories: Ints) -> list[Cor
         if len(versions) < 2:
             continue
         # A correction may arrive before a late copy of the text that it corrects.
-        if is_marked(corpus, family[0]) and not is_marked(corpus, versions[1].articles[0]):
+        if _is_marked(corpus, family[0]) and not _is_marked(corpus, versions[1].articles[0]):
             edits = _contradictions(corpus, versions[1].articles[0], family[0])
             versions[:2] = versions[1], _Version(versions[0].articles, edits)
         *superseded, current = versions
-        is_major = is_marked(corpus, current.articles[0]) or any(
+        is_major = _is_marked(corpus, current.articles[0]) or any(
             edit.change not in _FIGURES for edit in current.edits
         )
         tokens = [edit.token for edit in current.edits]
@@ -114,7 +114,7 @@ def _versions(corpus: Corpus, family: list[int], cautious: bool = False) -> list
         words, current = _words_of(corpus, article), versions[-1].articles[0]
         same_page = not cautious and _is_same_page(corpus, current, article)
         # A page's own edit, or a marked one, is new even if it goes back to an earlier wording.
-        may_be_late_copy = not (same_page or is_marked(corpus, article))
+        may_be_late_copy = not (same_page or _is_marked(corpus, article))
         home = by_words.get(words)
         if home is None or not (may_be_late_copy or home is versions[-1]):
             edits = _contradictions(corpus, current, article, same_page, cautious)
@@ -126,6 +126,10 @@ def _versions(corpus: Corpus, family: list[int], cautious: bool = False) -> list
         home.articles.append(article)
         by_words[words] = home
     return versions
+
+
+def _is_marked(corpus: Corpus, article: int) -> bool:
+    return bool(corpus.remembered(marked_corrections)[article])
 
 
 def _is_same_page(corpus: Corpus, earlier: int, later: int) -> bool:
@@ -140,15 +144,15 @@ def _contradictions(
     corpus: Corpus, earlier: int, later: int, same_page: bool = False, cautious: bool = False
 ) -> list[Edit]:
     """The edits by which the later article says otherwise; none for a copy or another report."""
-    least = _KEPT_SHARE_IF_MARKED if same_page or is_marked(corpus, later) else _KEPT_SHARE
+    least = _KEPT_SHARE_IF_MARKED if same_page or _is_marked(corpus, later) else _KEPT_SHARE
     found = Differences.between(corpus, earlier, later, least)
     if not found.edits:
         return []
     edits = found.of_kind(Change.REVERSAL, Change.DATE, *_FIGURES)
-    if same_page or is_marked(corpus, later):
+    if same_page or _is_marked(corpus, later):
         edits += found.of_kind(Change.CONVERSION)
     names, words = found.of_kind(Change.NAME), found.of_kind(Change.WORD)
-    if is_marked(corpus, later) and not is_marked(corpus, earlier):
+    if _is_marked(corpus, later) and not _is_marked(corpus, earlier):
         others = found.of_kind(Change.STYLE, Change.PASSAGE)
         return edits + names + words or others
 
