@@ -49,7 +49,7 @@ def describe_mentions(
         for one in found
     ]
     guesses = _guess_tones(
-        [one for one, tone in zip(found, given, strict=True) if not tone], workers
+        [one for one, tone in zip(found, given, strict=True) if not tone], watchlist, workers
     )
     named = named_articles(found)
     kinds = find_junk(corpus.take(named), [articles[at] for at in named.tolist()]).kinds
@@ -180,18 +180,19 @@ def _given_tone(
 
 
 def _guess_tones(
-    found: Sequence[Found], workers: Workers
+    found: Sequence[Found], watchlist: Watchlist, workers: Workers
 ) -> dict[tuple[str, int, int], tuple[Tone, float]]:
     """The tone and the confidence for each sentence with a name in it. An unsure one is neutral."""
     namings: list[Naming] = [naming for one in found for naming in one.namings]
-    spans = sorted({naming[1:] for naming in namings})
+    spans = sorted({naming[1:] for naming in namings if naming[1:] not in watchlist.guesses})
     if not spans:
-        return {}
+        return watchlist.guesses
     texts, starts, ends = zip(*spans, strict=True)
     guessed = find_tone(texts, starts, ends, workers)
     tones = np.where(guessed.is_sure, guessed.tones, "neutral").tolist()
     confidence = guessed.confidence.astype(float).round(3).tolist()
-    return dict(zip(spans, zip(tones, confidence, strict=True), strict=True))
+    watchlist.guesses.update(zip(spans, zip(tones, confidence, strict=True), strict=True))
+    return watchlist.guesses
 
 
 def _weight(tone: Tone, confidence: float) -> float:

@@ -43,6 +43,10 @@ class Watchlist:
     corrections: Corrections = field(default_factory=dict, hash=False)
     # The roles that they corrected, by the same keys: whether the object is a main subject.
     is_main: Mapping[tuple[str, str], bool] = field(default_factory=dict, hash=False)
+    # The model's guesses so far, by sentence and span. A workspace keeps them from call to call.
+    guesses: dict[tuple[str, int, int], tuple[Tone, float]] = field(
+        default_factory=dict, compare=False, repr=False
+    )
 
 
 def _naming(query: Query, name: set[str]) -> Query | None:
