@@ -92,8 +92,8 @@ def test_a_workbook_keeps_odd_text_dates_and_columns_in_any_order(tmp_path):
     records = [{"text": text, "n": 0.5} for text in texts]
     records += [{"late": date(2026, 10, 5), "n": True, "text": link}, {"n": local, "late": 2**60}]
     written(tmp_path / "t.xlsx", records)
-    book = CalamineWorkbook.from_path(tmp_path / "t.xlsx", load_merged_cells=False)
-    rows = book.get_sheet_by_index(0).to_python()
+    book = CalamineWorkbook.from_path(tmp_path / "t.xlsx")
+    rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert [row[0] for row in rows[:5]] == ["text", *texts[:4]]
     assert rows[6:] == [[link, True, date(2026, 10, 5)], ["", local, str(2**60)]]
     sheet = openpyxl.load_workbook(tmp_path / "t.xlsx").active
