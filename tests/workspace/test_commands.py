@@ -1,6 +1,8 @@
 """The workspace from the command line, and its verbs as functions. The news is fictional."""
 
 import json
+import subprocess
+import sys
 from functools import partial
 
 import pytest
@@ -79,3 +81,14 @@ def test_a_method_warns_once_of_skipped_rows_and_draws_a_bar(workspace, capsys):
     assert "Storing" in capsys.readouterr().err
     with pytest.raises(svodka.UsageError, match="progress"):
         workspace.update(progres=True)
+
+
+def test_commands_that_group_and_compose_nothing_do_not_load_scipy(workspace, news):
+    workspace.add(news["ru01"])
+    script = """
+import sys, svodka
+desk = svodka.Workspace()
+desk.update(), desk.hide(1), desk.editions(), desk.sources(), desk.prune("2020-01-01")
+sys.exit("scipy" in sys.modules or not list(svodka.export()))
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=workspace.folder, check=True)

@@ -5,22 +5,21 @@ from collections.abc import Mapping, Sequence
 from datetime import date, datetime, time, timedelta, tzinfo
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
-from svodka.compose.grouping import GroupingSettings
-from svodka.compose.outlets import Outlet, unmatched_names
-from svodka.compose.settings import Order, Settings
 from svodka.dates import parse_date, resolve_zone
 from svodka.errors import UsageError
 from svodka.messages import Message
 from svodka.model import Article, Detail, Language
 from svodka.options import Inputs, Options
-from svodka.pipeline.rubric_sets import Rubrics, load_rubrics, without_other
-from svodka.query import parse
-from svodka.readers.settings.objects import Objects, load_objects
 from svodka.readers.settings.outlets import outlets_from_tables, read_outlet_file
 from svodka.run_report import Report
-from svodka.stages.mentions import Watchlist
+
+if TYPE_CHECKING:
+    from svodka.compose.outlets import Outlet
+    from svodka.compose.settings import Order, Settings
+    from svodka.pipeline.rubric_sets import Rubrics
+    from svodka.readers.settings.objects import Objects
 
 Moment = str | date | datetime | timedelta | None
 
@@ -36,10 +35,10 @@ class Choices(TypedDict, total=False):
 
     title: str | None
     language: Language | None
-    rubrics: Rubrics
+    rubrics: "Rubrics"
     examples: Inputs
-    objects: Objects | None
-    order: Order | None
+    objects: "Objects | None"
+    order: "Order | None"
     detail: Detail | None
     top: int | Literal["all"] | None
     junk: bool | None
@@ -85,8 +84,15 @@ def split_options(given: Mapping[str, Any]) -> tuple[dict[str, Any], Any]:
 
 def make_settings(
     choices: dict[str, Any], options: Options, report: Report, *, headings: bool = False
-) -> Settings:
+) -> "Settings":
     """Check the choices and turn them into settings. Call it before the input is read."""
+    from svodka.compose.grouping import GroupingSettings
+    from svodka.compose.settings import Settings
+    from svodka.pipeline.rubric_sets import load_rubrics, without_other
+    from svodka.query import parse
+    from svodka.readers.settings.objects import load_objects
+    from svodka.stages.mentions import Watchlist
+
     choices = dict(choices)
     zone = resolve_zone(options.get("timezone"))
     rubrics, examples = choices.pop("rubrics", None), choices.pop("examples", None)
@@ -114,8 +120,10 @@ def make_settings(
     return Settings(timezone=zone, **choices)
 
 
-def check_blocks(settings: Settings, articles: Sequence[Article], report: Report) -> None:
+def check_blocks(settings: "Settings", articles: Sequence[Article], report: Report) -> None:
     """Warn of each name under `block` that leaves nothing out, as it is likely misspelt."""
+    from svodka.compose.outlets import unmatched_names
+
     for name in (
         unmatched_names(settings.block, articles, settings.outlets) if settings.block else ()
     ):
@@ -138,7 +146,9 @@ def read_moment(value: Moment, zone: tzinfo, *, end_of_day: bool = False) -> dat
     return moment
 
 
-def _outlets(outlets: Any, blocked: Sequence[str]) -> tuple[Outlet, ...]:
+def _outlets(outlets: Any, blocked: Sequence[str]) -> "tuple[Outlet, ...]":
+    from svodka.compose.outlets import Outlet
+
     if isinstance(outlets, str | PathLike):
         listed = read_outlet_file(Path(outlets))
     else:

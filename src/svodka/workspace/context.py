@@ -5,10 +5,9 @@ import threading
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from svodka.collect import World
-from svodka.compose.settings import Settings
 from svodka.errors import UsageError
 from svodka.messages import Message
 from svodka.options import Options
@@ -17,11 +16,7 @@ from svodka.readers.settings.toml_tables import parse_toml
 from svodka.run_report import Report
 from svodka.workers import Workers
 from svodka.workspace.config import Config, read_config
-from svodka.workspace.corrections import with_corrections
-from svodka.workspace.draft.composing import Selection
-from svodka.workspace.draft.layout import Layout
 from svodka.workspace.draft.outline import Outline
-from svodka.workspace.draft.storing import store_draft
 from svodka.workspace.folder import (
     EXAMPLES,
     OBJECTS,
@@ -34,7 +29,10 @@ from svodka.workspace.folder import (
 from svodka.workspace.publish.editions import record_past_headlines
 from svodka.workspace.store import edits
 from svodka.workspace.store.database import UPDATE, Connection, Database, load_state, single
-from svodka.workspace.store.grouping import group_new
+
+if TYPE_CHECKING:
+    from svodka.compose.settings import Settings
+    from svodka.workspace.draft.layout import Layout
 
 Value = TypeVar("Value")
 
@@ -57,7 +55,7 @@ class Context:
     def now(self) -> float:
         return self.world.clock().timestamp()
 
-    def settings(self) -> Settings:
+    def settings(self) -> "Settings":
         """The settings that the stored draft is composed with."""
         settings = self.cached(
             "settings", self._settings_hash(), lambda: self.settings_with({}, {}, Report())
@@ -66,7 +64,7 @@ class Context:
 
     def settings_with(
         self, choices: Mapping[str, Any], options: Options, report: Report
-    ) -> Settings:
+    ) -> "Settings":
         """The workspace's own settings, overridden by the choices of a call."""
         own = dict(self.config.choices)
         rubrics = self.folder / RUBRICS
@@ -113,15 +111,21 @@ class Context:
     def is_stale(self, db: Connection, outline: Outline | None) -> bool:
         if outline is None or outline.version != self.draft_version(db):
             return True
-        waiting = "SELECT 1 FROM articles WHERE grouped = 0 UNION ALL SELECT 1 FROM unlinked"
-        return bool(single(db, waiting))
+        return _has_ungrouped(db)
 
     def group_new(self, workers: Workers) -> None:
         record_past_headlines(self.database)
+        with self.database.reading() as db:
+            if not _has_ungrouped(db):
+                return
+        from svodka.workspace.store.grouping import group_new
+
         group_new(self.database, self.config, workers)
 
     def refresh(self, workers: Workers) -> None:
         """Compose the draft if it is out of date. The caller holds the lock on updates."""
+        from svodka.workspace.draft.storing import store_draft
+
         self.group_new(workers)
         with self.database.reading() as db:
             version, stale = self.draft_version(db), self.is_stale(db, Outline.load(db))
@@ -136,10 +140,14 @@ class Context:
 
     def empty_outline(self) -> Outline:
         """The outline to show until the first draft is stored."""
+        from svodka.workspace.draft.composing import Selection
+
         return Outline.of(Selection().compose(self.settings()), self.settings())
 
-    def layout(self, db: Connection) -> Layout:
+    def layout(self, db: Connection) -> "Layout":
         """The stored draft with the edits applied."""
+        from svodka.workspace.draft.layout import Layout
+
         return Layout(Outline.load(db) or self.empty_outline(), edits.in_force(db))
 
     def cached(self, name: str, key: object, make: Callable[[], Value]) -> Value:
@@ -151,8 +159,10 @@ class Context:
         value: Value = entry[1]
         return value
 
-    def _with_corrections(self, settings: Settings) -> Settings:
+    def _with_corrections(self, settings: "Settings") -> "Settings":
         """The settings with the tones and roles that the user has corrected by now."""
+        from svodka.workspace.corrections import with_corrections
+
         if settings.watchlist is None:
             return settings
         with self.database.reading() as db:
@@ -165,6 +175,12 @@ class Context:
         # Rubrics are saved and read again too quickly for a file's time to show the change.
         states = [read_text(path) if path.suffix == ".toml" else file_state(path) for path in files]
         return _hash((choices, self.config.zone, states))
+
+
+def _has_ungrouped(db: Connection) -> bool:
+    """Whether any article waits to be grouped, or any story to be linked."""
+    waiting = "SELECT 1 FROM articles WHERE grouped = 0 UNION ALL SELECT 1 FROM unlinked"
+    return bool(single(db, waiting))
 
 
 def _hash(values: object) -> str:

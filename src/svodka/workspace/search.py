@@ -20,7 +20,7 @@ from svodka.workspace.views import Highlights, Hit, SearchPage
 
 # A page of a query that the index narrows badly comes back short rather than late.
 _MOST_CHECKED = 4_000
-_SMALLEST_BATCH, _LARGEST_BATCH = 20, 2_000
+_SMALLEST_BATCH, _LARGEST_BATCH = 20, 8_000
 
 
 @dataclass(frozen=True)
@@ -126,22 +126,23 @@ class _Matches:
     def hits(self, articles: list[int]) -> list[Hit]:
         if not articles:
             return []
-        corpus, tokens = self._corpus, self._match.tokens
+        corpus, tokens = self._corpus, np.sort(self._match.tokens)
         quoter, headlines = Quoter(corpus, self._given), headlines_of(corpus, self._given)
         matching = corpus.token_sentences[tokens]
 
-        def marked(sentence: int) -> tuple[str, Highlights]:
-            passage = quoter.annotation([sentence], tokens)[0]
+        def marked(sentence: int, own: Ints) -> tuple[str, Highlights]:
+            passage = quoter.annotation([sentence], own)[0]
             return passage.text, passage.highlights
 
         hits = []
         for at in articles:
             first, end = corpus.article_sentences[at : at + 2].tolist()
             # The first sentence is the headline.
-            later = matching[(matching > first) & (matching < end)]
-            sentence = int(np.bincount(later).argmax()) if len(later) else first + 1
-            snippet = marked(sentence) if sentence < end else ("", ())
-            own = tokens[matching == first].tolist() if first < end else []
+            begin, after, stop = matching.searchsorted([first, first + 1, end]).tolist()
+            later = matching[after:stop] - first
+            sentence = first + (int(np.bincount(later).argmax()) if len(later) else 1)
+            snippet = marked(sentence, tokens[begin:stop]) if sentence < end else ("", ())
+            own = tokens[begin:after].tolist() if first < end else []
             bold = _find(headlines[at], [corpus.token_text(token) for token in own])
             row = self._rows[at]
             hits.append(

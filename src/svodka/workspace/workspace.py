@@ -19,25 +19,20 @@ from svodka.pipeline.calls import public
 from svodka.pipeline.digest_options import DigestOptions, Moment, read_moment
 from svodka.pipeline.documents import Document, File
 from svodka.pipeline.reading import read
-from svodka.query import parse
 from svodka.readers.arguments import is_url
 from svodka.readers.inputs import each_input
 from svodka.render.tables import write_table
 from svodka.results import Rows
 from svodka.run_report import Report
 from svodka.workers import Progress, Workers
-from svodka.workspace import rubric_editing, sources
+from svodka.workspace import sources
 from svodka.workspace.config import Config
 from svodka.workspace.context import Context
 from svodka.workspace.draft import editing
 from svodka.workspace.draft.editing import StoryId
 from svodka.workspace.draft.outline import Outline
-from svodka.workspace.draft.pages import draft_page
-from svodka.workspace.draft.review import find_doubts, story_details
 from svodka.workspace.folder import EXAMPLES, RUBRICS, create_folder, read_text
-from svodka.workspace.publish import documents
 from svodka.workspace.publish.editions import list_editions
-from svodka.workspace.search import Search
 from svodka.workspace.store import edits, upkeep
 from svodka.workspace.store.articles import all_versions, story_number
 from svodka.workspace.store.database import UPDATE
@@ -201,6 +196,9 @@ class Workspace:
         self, query: str, *, since: Moment = None, until: Moment = None, limit: int | None = None
     ) -> Rows[Hit]:
         """The articles that match `query`, the latest first; with `limit`, at most so many."""
+        from svodka.query import parse
+        from svodka.workspace.search import Search
+
         if limit is not None and limit < 0:
             raise UsageError(Message("workspace.negative_limit", limit=limit))
         with self._database.reading() as db:
@@ -224,6 +222,9 @@ class Workspace:
         It reads only as many articles as fill the page. With `exact` it reads every candidate.
         `cursor` is the `next` of the page before.
         """
+        from svodka.query import parse
+        from svodka.workspace.search import Search
+
         with self._database.reading() as db:
             found = Search(db, parse(query), self.timezone, *self._period(since, until), due)
             return found.page(limit, cursor, exact)
@@ -304,6 +305,8 @@ class Workspace:
         `view` is "shown", "rest", "hidden" or "all". A draft that is out of date is computed again,
         unless an update runs or `refresh` is off; then the stored one comes, marked `stale`.
         """
+        from svodka.workspace.draft.pages import draft_page
+
         if offset < 0 or (limit or 0) < 0:
             raise UsageError(Message("workspace.negative_page"))
         context, page = self._context, slice(offset, None if limit is None else offset + limit)
@@ -324,6 +327,8 @@ class Workspace:
 
     def story(self, story: StoryId) -> StoryDetails:
         """Any story of the archive, with why each of its articles is there."""
+        from svodka.workspace.draft.review import story_details
+
         with self._database.reading() as db:
             number, layout = story_number(db, story), self._context.layout(db)
             return story_details(db, number, layout, self._context.settings())
@@ -340,6 +345,8 @@ class Workspace:
 
     def doubts(self, limit: int = 20) -> Rows[Doubt]:
         """Up to `limit` merges and splits to consider in the stored draft, the likeliest first."""
+        from svodka.workspace.draft.review import find_doubts
+
         with self._database.reading() as db:
             return Rows(find_doubts(db, self._context.layout(db), limit))
 
@@ -443,6 +450,8 @@ class Workspace:
         With `since` it has all of that period, published or not. Without `wait`, a running update
         is not waited for, and the stored draft is taken.
         """
+        from svodka.workspace.publish import documents
+
         return documents.Job.of(self._context, output, template, options).write_draft(wait)
 
     @public
@@ -460,6 +469,8 @@ class Workspace:
         If there is no news since today's edition, that one is returned and none is recorded.
         `send` sends it. With the `version` of a `Draft`, a draft that has changed is refused.
         """
+        from svodka.workspace.publish import documents
+
         return documents.Job.of(self._context, output, template, options).publish(send, version)
 
     def editions(self) -> Rows[Edition]:
@@ -472,6 +483,8 @@ class Workspace:
         self, number: int | str = "last", output: Outputs = (), *, template: File | None = None
     ) -> Document:
         """Write a published edition to the `output` files exactly as it was, and return it."""
+        from svodka.workspace.publish import documents
+
         return documents.Job.of(self._context, output, template, {}).write_edition(number)
 
     @public
@@ -482,6 +495,8 @@ class Workspace:
 
         Earlier sendings are finished too. Returns a row for each message that was sent.
         """
+        from svodka.workspace.publish import documents
+
         return documents.send(self._context, edition, again, template)
 
     def read_rubrics(self) -> str:
@@ -490,22 +505,31 @@ class Workspace:
 
     def save_rubrics(self, text: str, *, previous: str | None = None) -> None:
         """Replace rubrics.toml, if `text` is valid and the file still reads as `previous`."""
+        from svodka.workspace import rubric_editing
+
         rubric_editing.save(self._context, text, previous)
 
     def rubrics(self) -> list[dict[str, Any]]:
         """The `[[rubric]]` tables of the file as they are written, with nested ones in `rubric`."""
+        from svodka.workspace import rubric_editing
+
         return rubric_editing.tables_of(self.read_rubrics())
 
     def set_rubrics(
         self, rubrics: Sequence[Mapping[str, Any]], *, previous: str | None = None
     ) -> None:
         """Like `save_rubrics`, from tables. The file's lines of comment stay."""
+        from svodka.workspace import rubric_editing
+
         self.save_rubrics(rubric_editing.text_of(rubrics, self.read_rubrics()), previous=previous)
 
     def preview_rubric(
         self, tables: Sequence[Mapping[str, Any]], *, limit: int = 20, exact: bool = False
     ) -> SearchPage:
         """What a rubric matches in the draft. `tables` are its parents' and then its own."""
+        from svodka.workspace import rubric_editing
+        from svodka.workspace.search import Search
+
         query = rubric_editing.query_of(tables)
         with self._database.reading() as db:
             return Search(db, query, self.timezone, due=True).page(limit, None, exact)

@@ -101,7 +101,10 @@ class Selection:
     def compose_whole(self, settings: Settings, workers: Workers) -> tuple[Digest, ChartLabels]:
         """The digest, and what its charts need when stories are hidden."""
         selected = select_articles(self._articles(), settings, self._groups(), workers)
-        return assemble_digest(selected, settings, workers), ChartLabels.of(selected)
+        # The names are needed last, so the other core has time to find them.
+        with workers.beside(lambda: selected.names.entities):
+            digest = assemble_digest(selected, settings, workers)
+        return digest, ChartLabels.of(selected)
 
     def _articles(self) -> list[Article]:
         return [row.article for row in self.rows]

@@ -9,8 +9,6 @@ from svodka.render.sanitise import printable
 from svodka.workers import Workers
 from svodka.workspace.context import Context
 from svodka.workspace.draft.outline import Outline
-from svodka.workspace.draft.pages import find_section
-from svodka.workspace.draft.patching import change_and_patch
 from svodka.workspace.store import edits
 from svodka.workspace.store.articles import story_number
 from svodka.workspace.store.database import Connection, note_change, single
@@ -50,9 +48,11 @@ def _record_either(db: Connection, context: Context, kind: Kind, id_: StoryId, v
 
 
 def pin(context: Context, id_: StoryId, pinned: bool) -> Edit:
+    with context.database.reading() as db:
+        layout = context.layout(db)
     with context.database.writing() as db:
         edit = _record_either(db, context, "pin", id_, pinned)
-        return edits.note_seen(db, edit, **context.layout(db).seen_when_pinning(edit.story))
+        return edits.note_seen(db, edit, **layout.seen_when_pinning(edit.story))
 
 
 def place_in_top(context: Context, id_: StoryId, place: int | None) -> Edit:
@@ -97,6 +97,8 @@ def _check_length(text: str, limit: int) -> None:
 
 
 def move(context: Context, story: StoryId, rubric: str) -> Edit:
+    from svodka.workspace.draft.pages import find_section
+
     context.refresh_if_free(Workers())
     with context.database.writing() as db:
         section = find_section(context.layout(db), rubric).name
@@ -215,4 +217,6 @@ def undo(context: Context, number: int | None) -> Edit:
 
 def _regroup(context: Context, change: Callable[[Connection], Edit]) -> Edit:
     """Make an edit and, in the same transaction, patch the storylines that it changes."""
+    from svodka.workspace.draft.patching import change_and_patch
+
     return change_and_patch(context.database, context.settings(), lambda db: [change(db)])[0]

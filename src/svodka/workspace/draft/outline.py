@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from svodka.codec import Json, decode, encode
-from svodka.compose.settings import Settings
 from svodka.model import Article, Digest, Story
-from svodka.stages.rubrics import RubricSet
 from svodka.workspace.store.database import Connection, load_state, save_state
+
+if TYPE_CHECKING:
+    from svodka.compose.settings import Settings
 
 # Stories in the order of their block, each with its importance.
 Block = dict[str, float]
@@ -53,7 +54,9 @@ class Outline:
     patches: dict[str, Patch] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, digest: Digest, settings: Settings, version: str = "") -> Self:
+    def of(cls, digest: Digest, settings: "Settings", version: str = "") -> Self:
+        from svodka.stages.rubrics import RubricSet
+
         own = settings.rubrics if isinstance(settings.rubrics, RubricSet) else None
         outline = cls(
             version,
@@ -116,7 +119,7 @@ def blocks_of(stories: Iterable[Story]) -> dict[str, Block]:
     return blocks
 
 
-def junk_among(stories: Iterable[Story], settings: Settings) -> list[str]:
+def junk_among(stories: Iterable[Story], settings: "Settings") -> list[str]:
     """The ads and junk that the settings leave out."""
     return [] if settings.junk else [story.id for story in stories if story.kind != "news"]
 

@@ -12,10 +12,8 @@ from dataclasses import dataclass
 from svodka.collect.identity import short_hash
 from svodka.errors import SvodkaError
 from svodka.messages import Message
-from svodka.readers.settings.objects import read_object_file
 from svodka.run_report import Report
 from svodka.stages.mentions import Object, Watchlist
-from svodka.stages.rubrics.rubric import name_key
 from svodka.workers import Workers
 from svodka.workspace.context import Context
 from svodka.workspace.corrections import with_corrections
@@ -50,7 +48,11 @@ class Alerting:
         """Before the poll, record where the past ends for the alerts that are newly asked for."""
         folder = self.context.folder
         with self._postponing():
-            objects = read_object_file(folder / OBJECTS) if (folder / OBJECTS).exists() else ()
+            objects: Sequence[Object] = ()
+            if (folder / OBJECTS).exists():
+                from svodka.readers.settings.objects import read_object_file
+
+                objects = read_object_file(folder / OBJECTS)
             asking = [one for one in objects if one.alerts]
             with self.context.database.reading() as db:
                 watched = load_state(db, _WATCHED, {})
@@ -67,6 +69,8 @@ class Alerting:
                 asking = []
             wanted = {}
             for one in asking:
+                from svodka.stages.rubrics.rubric import name_key
+
                 name, query = name_key(one.name), short_hash(repr(one.query))
                 earlier = watched.get(name, {})
                 starts = earlier["starts"] if earlier.get("query") == query else {}

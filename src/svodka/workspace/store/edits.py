@@ -9,7 +9,6 @@ import orjson
 
 from svodka.errors import UsageError
 from svodka.messages import Message
-from svodka.stages.rubrics.rubric import name_key
 from svodka.workspace.errors import NotFound
 from svodka.workspace.store.articles import absorb, follow, new_stories
 from svodka.workspace.store.database import LISTED, Connection, column, dumps, single
@@ -203,6 +202,8 @@ def undo(db: Connection, number: int | None) -> Edit:
 
 def rename_sections(db: Connection, names: Mapping[str, str]) -> None:
     """Have the edits that name a section by an old name, a key of `names`, use its new one."""
+    from svodka.stages.rubrics.rubric import name_key
+
     by_key = {name_key(old): new for old, new in names.items()}
     for part in ("value", "seen"):
         named = f"SELECT number, json_extract({part}, '$.section') AS s FROM edits WHERE s NOT NULL"

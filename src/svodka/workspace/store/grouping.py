@@ -61,8 +61,6 @@ def group_new(database: Database, config: Config, workers: Workers) -> None:
     """Group the articles that are new or revised, and link their stories, in committed steps."""
     with database.reading() as db:
         total = single(db, "SELECT count(*) FROM articles WHERE grouped = 0")
-        if not (total or single(db, "SELECT 1 FROM unlinked")):
-            return
     settings = GroupingSettings.from_options(
         config.method, config.granularity, config.model, config.storyline_model
     )

@@ -15,7 +15,6 @@ from svodka.collect import Found
 from svodka.collect.identity import completed, same_wording
 from svodka.messages import Message
 from svodka.model import Article
-from svodka.stages.reprints.corrections import says_otherwise
 from svodka.text import analyse, chronological
 from svodka.text.correction_marks import is_marked
 from svodka.text.roots import EARLIEST_SECONDS
@@ -207,6 +206,8 @@ class Intake:
         self, db: Connection, closest: Stored, found: Found, due: bool, terms: Terms
     ) -> int:
         """Store a version of an article, and return the number of the row that has it."""
+        from svodka.stages.reprints.corrections import says_otherwise
+
         rows = with_corrections(db, closest)
         latest = rows[-1]
         current = latest.article
@@ -263,6 +264,8 @@ def _is_replaced(db: Connection, arrival: Article, rows: list[Stored]) -> bool:
 
     `rows` are the stored article that is closest to it, and that one's corrections.
     """
+    from svodka.stages.reprints.corrections import says_otherwise
+
     versions = (v for row in rows for v in (*other_versions(db, row.number), row.article))
     if any(same_wording(arrival, version) for version in versions):
         return True

@@ -1,10 +1,10 @@
 """Stored storylines: their ids, their stories, and what editions have said of them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import orjson
 
-from svodka.compose.grouping import Link
 from svodka.messages import Message
 from svodka.model import Digest, Recap
 from svodka.workspace.errors import NotFound
@@ -19,6 +19,9 @@ from svodka.workspace.store.database import (
     unused_numbers,
     with_rows,
 )
+
+if TYPE_CHECKING:
+    from svodka.compose.grouping import Link
 
 # Stories and storylines are both numbered, so a storyline's id has a letter before its number.
 _PREFIX = "L"
@@ -97,8 +100,10 @@ def mark_unlinked(db: Connection, stories: Iterable[int]) -> None:
     with_rows(db, "INSERT OR IGNORE INTO unlinked VALUES {}", [(story,) for story in stories])
 
 
-def links_of(db: Connection, stories: Iterable[int]) -> dict[int, Link]:
+def links_of(db: Connection, stories: Iterable[int]) -> "dict[int, Link]":
     """Why the stories are in their storylines. A link that an edit has cut is left out."""
+    from svodka.compose.grouping import Link
+
     rows = db.execute(
         "SELECT one.number, other.number, one.linked_by FROM stories one"
         " CROSS JOIN stories other ON other.number = one.linked_to"
