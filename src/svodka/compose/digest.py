@@ -42,11 +42,17 @@ def compose_digest(
 
 
 def assemble_digest(
-    selection: Selection, settings: Settings, workers: Workers = SERIAL, *, lazy: bool = False
+    selection: Selection,
+    settings: Settings,
+    workers: Workers = SERIAL,
+    *,
+    lazy: bool = False,
+    counted: bool = True,
 ) -> Digest:
     """The digest of articles that are already filtered and grouped.
 
     If `lazy`, the storylines that documents leave out are composed only when they are first read.
+    Unless `counted`, it has no period, counts or charts.
     """
     language = settings.language or main_language(selection.corpus)
     step = Message("digest.composing")
@@ -87,7 +93,8 @@ def assemble_digest(
         from svodka.compose.report.about_us import compose_about_us
 
         digest = replace(digest, about_us=compose_about_us(selection, settings.watchlist, workers))
-    digest = _with_counts(digest, selection, order, plan.has_news)
+    if counted:
+        digest = _with_counts(digest, selection, order, plan.has_news)
     return _with_notices(digest, selection, order)
 
 

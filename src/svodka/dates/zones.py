@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
-from functools import lru_cache
+from functools import cache, lru_cache
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from svodka.errors import UsageError
@@ -56,7 +56,7 @@ def resolve_zone(zone: str | tzinfo | None) -> tzinfo:
     if zone is None:
         return _machine_zone()
     name = str(zone).strip().lower()
-    if name == "utc":
+    if name in ("utc", "etc/utc"):
         return UTC
     # Windows and macOS would find a zone's file in any case, and keep the name as it was typed.
     if zone == (name.title() if "/" in name else name.upper()):
@@ -64,10 +64,14 @@ def resolve_zone(zone: str | tzinfo | None) -> tzinfo:
             return ZoneInfo(zone)
     if found := written_zone(name):
         return found
-    for key in available_timezones():
-        if key.lower() == name:
-            return ZoneInfo(key)
+    if key := _zone_keys().get(name):
+        return ZoneInfo(key)
     raise UsageError(Message("readers.unknown_zone", zone=zone))
+
+
+@cache
+def _zone_keys() -> dict[str, str]:
+    return {key.lower(): key for key in available_timezones()}
 
 
 def _machine_zone() -> tzinfo:
