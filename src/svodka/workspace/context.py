@@ -142,7 +142,7 @@ class Context:
         """The outline to show until the first draft is stored."""
         from svodka.workspace.draft.composing import Selection
 
-        return Outline.of(Selection().compose(self.settings()), self.settings())
+        return Outline.of(Selection().compose_part(self.settings()), self.settings())
 
     def layout(self, db: Connection) -> "Layout":
         """The stored draft with the edits applied."""

@@ -5,21 +5,23 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from svodka.arrays import first_equal
-from svodka.compose.digest import assemble_digest, compose_digest
+from svodka.compose import selection
+from svodka.compose.digest import assemble_digest
 from svodka.compose.grouping import Groups, Link
+from svodka.compose.legal_wording import statuses
+from svodka.compose.marked_names import MarkedName, Markings
 from svodka.compose.recount import ChartLabels
-from svodka.compose.selection import select_articles
 from svodka.compose.settings import Settings
-from svodka.model import Article, Digest, Language, Recap
+from svodka.model import Digest, Language, Recap
 from svodka.stages.rubrics import RubricSet
 from svodka.stages.storylines import LONGEST_PAUSE_SECONDS
 from svodka.workers import SERIAL, Workers
-from svodka.workspace.store.articles import Stored, in_time_order, numbered, select
+from svodka.workspace.store.articles import Stored, in_time_order, select
 from svodka.workspace.store.database import (
     LISTED,
     Connection,
@@ -37,12 +39,21 @@ from svodka.workspace.store.storylines import (
 _DUE_STORIES = "(SELECT story FROM articles WHERE edition IS NULL)"
 
 
+class Composed(NamedTuple):
+    """A digest, with what it takes to edit it without reading all of its texts again."""
+
+    digest: Digest
+    labels: ChartLabels
+    # Each name that has a legal notice, once for each set of statuses.
+    marked: list[MarkedName]
+
+
 @dataclass(frozen=True)
 class Selection:
     """The stored articles that a digest is composed from, in time order."""
 
     rows: list[Stored] = field(default_factory=list)
-    # The articles that are only context: an edition has shown them, or they give a legal notice.
+    # The articles that are only context, as an edition has shown them.
     is_context: list[bool] = field(default_factory=list)
     # By story, by story and by storyline.
     storylines: Mapping[int, int] = field(default_factory=dict)
@@ -88,31 +99,30 @@ class Selection:
         stories = {row.story for row in rows}
         return cls(rows, [False] * len(rows), storylines_of(db, stories), links_of(db, stories))
 
-    def with_context(self, db: Connection, articles: Sequence[int]) -> Self:
-        """The selection with the articles of other stories that have these numbers as context."""
-        own = {row.number for row, is_context in self._pairs() if not is_context}
-        others = [row for row in numbered(db, articles) if row.story not in self.storylines]
-        rows = in_time_order([*self.rows, *others])
-        return replace(self, rows=rows, is_context=[row.number not in own for row in rows])
+    def compose_part(self, settings: Settings, marked: Sequence[MarkedName] = ()) -> Digest:
+        """The digest of a few stories. `marked` are the names that others give legal notices."""
+        selected = self._selected(settings, SERIAL)
+        selected.findings.marked.markings.append((-1, Markings(list(marked), [], [])))
+        return assemble_digest(selected, settings)
 
-    def compose(self, settings: Settings, workers: Workers = SERIAL) -> Digest:
-        return compose_digest(self._articles(), settings, workers, self._groups())
-
-    def compose_whole(self, settings: Settings, workers: Workers) -> tuple[Digest, ChartLabels]:
-        """The digest, and what its charts need when stories are hidden."""
-        selected = select_articles(self._articles(), settings, self._groups(), workers)
+    def compose(self, settings: Settings, workers: Workers = SERIAL) -> Composed:
+        selected = self._selected(settings, workers)
         # The names are needed last, so the other core has time to find them.
         with workers.beside(lambda: selected.names.entities):
             digest = assemble_digest(selected, settings, workers)
-        return digest, ChartLabels.of(selected)
+        marked: dict[object, MarkedName] = {}
+        for _, markings in selected.findings.marked.markings:
+            for one in markings.names:
+                marked.setdefault((one.name, statuses(one.notice)), one._replace(sentence=-1))
+        return Composed(digest, ChartLabels.of(selected), list(marked.values()))
 
-    def _articles(self) -> list[Article]:
-        return [row.article for row in self.rows]
+    def _selected(self, settings: Settings, workers: Workers) -> selection.Selection:
+        articles = [row.article for row in self.rows]
+        return selection.select_articles(articles, settings, self._groups(), workers)
 
     def _groups(self) -> Groups:
         rows = self.rows
-        # A story that only gives a legal notice is in no storyline of the selection.
-        storylines = [self.storylines.get(row.story, -row.story) for row in rows]
+        storylines = [self.storylines[row.story] for row in rows]
         return Groups(
             first_equal(np.array([row.original for row in rows], np.int64)),
             np.array([row.story for row in rows], np.int64),

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from svodka.compose.marked_names import MarkedName, Name
 from svodka.compose.settings import Settings
 from svodka.model import Language, count_articles
 from svodka.workspace.draft.composing import Selection, settings_keeping_all
@@ -48,8 +49,6 @@ class _NotComposed(Exception):
     key: str
     storylines: list[str]
     selection: Selection
-    # The numbers of the articles of other stories whose legal notices may apply.
-    with_notices: list[int]
     language: Language
 
 
@@ -89,9 +88,7 @@ def _patch(db: Connection, edit: Edit, composed: Mapping[str, Mapping[str, _Comp
     changed = [storyline for storyline in touched if before.get(storyline) != now.get(storyline)]
     key = repr((outline.version, changed, now))
     if changed and key not in composed:
-        needs_notices = _may_need_notices(db, outline, selection, touched)
-        with_notices = load_state(db, "with_notices", []) if needs_notices else []
-        raise _NotComposed(key, changed, selection, with_notices, outline.header["language"])
+        raise _NotComposed(key, changed, selection, outline.header["language"])
     db.execute(f"DELETE FROM draft_rows WHERE patch > 0 AND patch IN {LISTED}", [dumps(numbers)])
     outline.patches = {id_: patch for id_, patch in outline.patches.items() if id_ not in touched}
     for storyline in changed:
@@ -104,8 +101,9 @@ def _patch(db: Connection, edit: Edit, composed: Mapping[str, Mapping[str, _Comp
 
 def _compose(database: Database, needed: _NotComposed, settings: Settings) -> dict[str, _Composed]:
     with database.reading() as db:
-        selection = needed.selection.with_context(db, needed.with_notices)
-    digest = selection.compose(settings_keeping_all(settings, needed.language))
+        stored = load_state(db, "marked_names") or []
+    marked = [MarkedName(Name(tuple(stems), *flags), text, -1) for stems, *flags, text in stored]
+    digest = needed.selection.compose_part(settings_keeping_all(settings, needed.language), marked)
     rows, composed = list(rows_of(digest, settings, patched=True)), {}
     for storyline in needed.storylines:
         stories = [story for story in digest.stories if story.storyline == storyline]
@@ -132,19 +130,3 @@ def _size(db: Connection, stories: Iterable[str]) -> int:
     """The articles that these stories had when the whole draft was composed."""
     sizes = "SELECT total(json_extract(card, '$.articles')) FROM draft WHERE patch = 0 AND story IN"
     return int(single(db, f"{sizes} {LISTED}", dumps(list(map(int, stories)))))
-
-
-def _may_need_notices(
-    db: Connection, outline: Outline, selection: Selection, storylines: list[str]
-) -> bool:
-    """Whether to read the legal notices of other stories, any of which may mark a name here.
-
-    That is needless if all of these articles were in the draft and had none.
-    """
-    blocks = [outline.blocks.get(storyline, {}) for storyline in storylines]
-    stories = [story for block in blocks for story in block]
-    marked = f"SELECT 1 FROM draft WHERE story IN {LISTED} AND notices != '{{}}'"
-    listed = dumps([*map(int, stories), *selection.storylines])
-    return _size(db, stories) != selection.is_context.count(False) or bool(
-        single(db, marked, listed)
-    )

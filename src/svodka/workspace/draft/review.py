@@ -29,7 +29,7 @@ def story_details(db: Connection, story: int, layout: Layout, settings: Settings
         composed = reworded(stored_stories(db, [id_])[id_], layout.values.get(id_, {}))
         return StoryDetails(composed, cards(db, layout, [id_])[0], members)
     unfiltered = replace(settings_keeping_all(settings), query=None, outlets=())
-    composed = next(Selection.of_rows(db, rows).compose(unfiltered).stories)
+    composed = next(Selection.of_rows(db, rows).compose_part(unfiltered).stories)
     values = {edit.kind: edit.value for edit in edits.active(db, "story = ?", story)}
     return StoryDetails(reworded(composed, values), None, members)
 

@@ -4,7 +4,6 @@ from dataclasses import replace
 from itertools import islice
 
 from svodka.codec import encode
-from svodka.compose.notices import may_hold_notice
 from svodka.compose.settings import Settings
 from svodka.model import Digest
 from svodka.workers import Workers
@@ -30,11 +29,11 @@ def store_draft(database: Database, settings: Settings, version: str, workers: W
     with database.reading() as db:
         selection, before = Selection.of_draft(db), _regroupings(db)
         last_edit = single(db, "SELECT coalesce(max(number), 0) FROM edits")
-    digest, labels = selection.compose_whole(settings, workers)
+    digest, labels, marked = selection.compose(settings, workers)
     outline = replace(Outline.of(digest, settings, version), last_edit=last_edit)
     state = {
         GENERATION: _write_rows(database, digest, settings),
-        "with_notices": [row.number for row in selection.rows if may_hold_notice(row.article)],
+        "marked_names": [(*name, notice) for name, notice, _ in marked],
         "chart_labels": encode(labels),
         "signatures": selection.signatures(),
     }

@@ -132,7 +132,7 @@ class Job:
             since, until = settings.since, settings.until
             chosen = Selection.of_period(db, since, until) if since else Selection.of_draft(db)
             check_blocks(settings, [row.article for row in chosen.rows], self.report)
-            composed, labels = chosen.compose_whole(settings, self.workers)
+            composed, labels, _ = chosen.compose(settings, self.workers)
             outline, parts = Outline.of(composed, settings), Parts.of(composed, labels)
         layout = Layout(outline, edits.in_force(db, of_past_editions=bool(settings.since)))
         return EditedDraft(

@@ -252,6 +252,6 @@ def note_change(db: Connection) -> None:
 
 def discard_draft(db: Connection) -> None:
     """Give up the stored draft, when articles that it holds are no longer due."""
-    for name in ("outline", GENERATION, "signatures", "chart_labels", "with_notices"):
+    for name in ("outline", GENERATION, "signatures", "chart_labels", "marked_names"):
         save_state(db, name, None)
     note_change(db)
