@@ -9,6 +9,7 @@ import tempfile
 import threading
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 from harness import SVODKA, arguments, load, print_table
@@ -32,11 +33,12 @@ window.timed = (act, selector) => new Promise((resolve, reject) => {
 });
 window.opened = timed(() => {}, ".card").then(() => performance.now());
 """
-PRESS = """key => timed(
-  () => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true })), ".toast"
+PRESS = """([key, selector]) => timed(
+  () => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true })), selector
 )"""
 GO = "([place, selector]) => timed(() => (location.hash = place), selector)"
 REPEATS = 5
+OBJECTS = {"Минздрав": "Минздрав", "Роспотребнадзор": "Роспотребнадзор", "Apple": "Apple"}
 
 
 @contextmanager
@@ -70,44 +72,90 @@ def opening(page):
 
 def editing(page):
     page.keyboard.press("j")
-    return page.evaluate(PRESS, "h")
+    return page.evaluate(PRESS, ["h", ".toast"])
 
 
 def merging(page):
     for key in "jxj":
         page.keyboard.press(key)
-    return page.evaluate(PRESS, "m")
+    return page.evaluate(PRESS, ["m", ".toast"])
 
 
 def searching(page, query):
+    return visiting(page, f"#/search?query={query}", ".entries li, .empty")
+
+
+def api_of(page):
+    return page.url.partition("#")[0] + "api"
+
+
+def visiting(page, place, selector):
     page.evaluate(GO, ["#/search", ".empty"])
-    return page.evaluate(GO, [f"#/search?query={query}", ".entries li, .empty"])
+    return page.evaluate(GO, [place, selector])
+
+
+def reporting(page, turns):
+    """A week's report. Every other one begins a day earlier, so that none is kept from before."""
+    return visiting(page, f"#/report?days={7 + next(turns[page]) % 2}", ".mention")
+
+
+def correcting(page):
+    page.keyboard.press("j")
+    return page.evaluate(PRESS, ["m", ".mention"])
+
+
+def follow_objects_and_teach_rubrics(page):
+    api = api_of(page)
+    objects = [{"name": name, "query": query} for name, query in OBJECTS.items()]
+    story = page.request.get(f"{api}/draft?limit=1", timeout=0).json()["stories"][0]
+    page.request.put(f"{api}/objects", data={"objects": objects})
+    example = {"rubric": story["section"], "stories": [story["id"]]}
+    page.request.post(f"{api}/examples", data=example, timeout=0)
+    page.request.post(f"{api}/refresh", timeout=0)
+    opening(page)
 
 
 def editing_during_update(page, path):
     opening(page)
-    api = page.url.partition("#")[0] + "api"
+    api = api_of(page)
     file = {"name": path.name, "mimeType": "application/gzip", "buffer": path.read_bytes()}
     page.request.post(f"{api}/files?wait=false", multipart={"files": file})
     times = []
     while page.request.get(f"{api}/status").json()["job"]:
         times.append(editing(page))
-        page.evaluate(PRESS, "u")
+        page.evaluate(PRESS, ["u", ".toast"])
         # An analyst's pace, which leaves the update time to work.
         page.wait_for_timeout(300)
     return times
 
 
-def measure(pages, arriving, repeats):
+def in_turns(steps, pages, repeats):
     """The workspaces take turns, so that drift in the machine's speed hits both alike."""
-    steps = {"opening the draft": opening, "an edit": editing, "a merge": merging}
-    steps |= {f"search: `{query}`": partial(searching, query=query) for query in QUERIES}
     for name, step in steps.items():
         rounds = [[step(page) for page in pages] for _ in range(repeats)]
         yield name, *map(statistics.median, zip(*rounds, strict=True))
+
+
+def measure(pages, arriving, repeats):
+    steps = {"opening the draft": opening, "an edit": editing, "a merge": merging}
+    steps |= {f"search: `{query}`": partial(searching, query=query) for query in QUERIES}
+    yield from in_turns(steps, pages, repeats)
     busy = [editing_during_update(page, arriving) for page in pages]
     yield "an edit during an update", *map(statistics.median, busy)
     yield "the slowest such edit", *map(max, busy)
+
+    # Last, since objects and examples make a draft slower to compose.
+    for page in pages:
+        follow_objects_and_teach_rubrics(page)
+    places = {
+        "the settings": ("#/settings", ".setting"),
+        "a rubric's examples": ("#/rubrics", ".examples li"),
+        "an object's live count": ("#/objects", ".entries h3"),
+    }
+    steps = {name: partial(visiting, place=p, selector=s) for name, (p, s) in places.items()}
+    steps["a week's report"] = partial(reporting, turns={page: count() for page in pages})
+    steps["correcting a mention"] = correcting
+    yield from in_turns(steps, pages, repeats)
 
 
 def main():

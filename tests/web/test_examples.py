@@ -1,5 +1,7 @@
 """Rubrics by example in the editor. The news is fictional."""
 
+import pickle
+
 from playwright.sync_api import expect
 
 TABLE = """Заголовок;Рубрика
@@ -43,6 +45,7 @@ def test_examples_follow_their_rubric_and_are_stored_once(editor):
 
     editor.http.delete("/api/examples", params={"rubric": "Деньги"}).raise_for_status()
     assert editor.get("examples")["counts"] == {}
+    assert pickle.loads(pickle.dumps(editor.workspace)).counts().articles == 60
 
 
 def test_the_examples_of_a_file_in_the_settings_stay_in_force(editor):

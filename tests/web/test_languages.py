@@ -13,7 +13,7 @@ SOURCE = Path(svodka.__file__).parent
 SCRIPTS = SOURCE / "web" / "static" / "js"
 RUSSIAN = re.compile("[а-яё]{3}", re.IGNORECASE)
 ENGLISH = re.compile(
-    r"(?<![\w-])(the|is|not|no|of|a|be|should|cannot|such|refused|required)\b", re.I
+    r"(?<![\w-])(the|is|not|no|of|a|be|should|cannot|such|refused|required|invalid|line)\b", re.I
 )
 MAIL = {"mail.host": "mail.test", "mail.user": "press@firm.test", "mail.to": []}
 BAD_OBJECT = {"name": "Bank", "query": "(bank"}
@@ -101,6 +101,9 @@ def test_failures_of_the_system_and_of_the_program(empty, mailbox, monkeypatch):
     monkeypatch.setattr(os, "fsync", fill_disk)
     check_languages(empty.http, "PATCH", "/api/settings", json={"changes": {"top": 5}})
     assert "top" not in empty.workspace.config.choices
+
+    (empty.workspace.folder / "objects.toml").write_text("[[object]]\nname = Bank\n", "utf-8")
+    check_languages(empty.http, "GET", "/api/objects")
 
     monkeypatch.setattr(svodka.Workspace, "counts", lambda _: 1 / 0)
     check_languages(empty.http, "GET", "/api/counts", headers={"Connection": "close"})

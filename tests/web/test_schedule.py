@@ -144,6 +144,7 @@ def test_the_editor_publishes_on_time_and_shows_how_it_went(desk, start, visit, 
     page.get_by_label("Время").fill("07:30")
     page.get_by_role("button", name="Сохранить", exact=True).click()
     expect(page.locator("#toolbar")).to_contain_text("07:30")
+    assert editor.workspace.config.schedule.every == 60
 
     mailbox.replies["director@firm.test"] = "450 Try later"
     desk.now += timedelta(minutes=30)

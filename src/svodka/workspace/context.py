@@ -47,6 +47,10 @@ class Context:
         self._cache: dict[str, tuple[object, Any]] = {}
         self._making: dict[str, threading.Lock] = {}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Another process starts without the cache and its locks.
+        return Context, (self.folder, self.world)
+
     @property
     def config(self) -> Config:
         text = read_text(self.folder / SETTINGS)

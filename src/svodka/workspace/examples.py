@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 import orjson
 
@@ -24,7 +25,7 @@ from svodka.workspace.store.articles import in_time_order, select, story_number
 # Every draft is fitted together with all of them.
 MOST_EXAMPLES = 20_000
 # How many of its storylines a built-in rubric gets as examples when it becomes the user's own.
-_SEEDS = 10
+_SEEDS = 30
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,11 @@ def count_examples(context: Context) -> dict[str, int]:
         return {}
     # Each rubric's name is among its examples.
     paths, counts = rubrics.paths, Counter(rubrics.examples.rubrics.tolist())
-    return {paths[rubric]: count - 1 for rubric, count in sorted(counts.items())}
+    found = {paths[rubric]: counts[rubric] - 1 for rubric in sorted(counts) if rubric >= 0}
+    if counts[-1]:
+        named = (one.rubric for one in stored_examples(context) if is_other(one.rubric))
+        found[next(named, OTHER[context.settings().language or "ru"])] = counts[-1] - 1
+    return found
 
 
 def uses_built_in(context: Context) -> bool:
@@ -96,8 +101,10 @@ def story_examples(context: Context, stories: Sequence[str], rubric: str) -> lis
         for section in layout.sections if is_built_in else ():
             leads = (layout.block(storyline)[0] for storyline in section.storylines)
             seeds = [lead for lead in leads if lead in layout.shown and lead not in chosen]
-            # A rubric that is empty today starts from its name.
-            articles = [*map(best, seeds[:_SEEDS])] or [Article(title=section.name)]
+            articles = list(map(best, seeds[:_SEEDS]))
+            if not (articles or is_other(section.name)):
+                # A rubric that is empty today starts from its name.
+                articles = [Article(title=section.name)]
             examples += [Example.of(article, section.name) for article in articles]
         return examples + [Example.of(best(story), rubric) for story in chosen]
 
@@ -119,8 +126,7 @@ def add_examples(context: Context, given: Sequence[Example]) -> list[str]:
         raise UsageError(Message("workspace.unnamed_rubric"))
     ids = {example.id for example in examples}
     _change(context, lambda old: [*(one for one in old if one.id not in ids), *examples])
-    others = set(map(name_key, OTHER.values()))
-    return [name for key, name in names.items() if key not in known and key not in others]
+    return [name for key, name in names.items() if key not in known and not is_other(name)]
 
 
 def remove_examples(context: Context, rubric: str, id_: str | None = None) -> None:
@@ -128,7 +134,8 @@ def remove_examples(context: Context, rubric: str, id_: str | None = None) -> No
 
     def is_removed(one: Example) -> bool:
         if id_ is None:
-            return name_key(f"{one.rubric}/").startswith(name_key(f"{rubric}/"))
+            parents = accumulate(one.rubric.split(" / "), "{} / {}".format)
+            return name_key(rubric) in map(name_key, parents)
         return (name_key(one.rubric), one.id) == (name_key(rubric), id_)
 
     if id_ is not None and not any(map(is_removed, stored_examples(context))):
@@ -143,6 +150,11 @@ def rename_rubrics(context: Context, names: Mapping[str, str]) -> None:
         context,
         lambda old: [replace(one, rubric=new.get(name_key(one.rubric), one.rubric)) for one in old],
     )
+
+
+def is_other(name: str) -> bool:
+    """Whether it is the name of the section for what matches no rubric."""
+    return name_key(name) in map(name_key, OTHER.values())
 
 
 def _change(context: Context, change: Callable[[list[Example]], list[Example]]) -> None:

@@ -57,13 +57,17 @@ def editing(path: Path, target: Path | None = None) -> Iterator["TOMLDocument"]:
     """Change a TOML file, and keep its comments and layout."""
     import tomlkit
 
+    from svodka.readers.settings.toml_tables import toml_fault
+
     try:
         # Writing back a wrongly guessed encoding would spoil the file for good.
         document = tomlkit.parse(path.read_text(encoding="utf-8-sig").replace("\u00a0", " "))
     except UnicodeDecodeError as error:
         raise InputError(Message("workspace.not_utf8", path=path)) from error
     except tomlkit.exceptions.TOMLKitError as error:
-        raise UsageError(Message("workspace.not_toml", path=path, cause=str(error))) from error
+        raise UsageError(
+            Message("workspace.not_toml", path=path, cause=toml_fault(error))
+        ) from error
     yield document
     write_text(target or path, tomlkit.dumps(document))
 

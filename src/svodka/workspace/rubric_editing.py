@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
-from svodka.compose.plan import OTHER
 from svodka.errors import SvodkaError, UsageError
 from svodka.messages import Message
 from svodka.query import And
@@ -14,7 +13,7 @@ from svodka.stages.rubrics.rubric import Rubric, name_key
 from svodka.workspace.comments import with_comments
 from svodka.workspace.context import Context
 from svodka.workspace.errors import Outdated
-from svodka.workspace.examples import Example, add_examples, rename_rubrics
+from svodka.workspace.examples import Example, add_examples, is_other, rename_rubrics
 from svodka.workspace.folder import RUBRICS, read_text, write_text
 from svodka.workspace.store.edits import rename_sections
 
@@ -84,8 +83,7 @@ def _saved_rubrics(text: str) -> Sequence[Rubric]:
 
 def _other_among(rubrics: Sequence[Rubric]) -> str | None:
     """The name of a rubric that is called like the section for what matches no rubric."""
-    taken = set(map(name_key, OTHER.values()))
-    return next((r.name for r in rubrics if r.level == 1 and name_key(r.name) in taken), None)
+    return next((r.name for r in rubrics if r.level == 1 and is_other(r.name)), None)
 
 
 def _renamed(before: Sequence[Rubric], after: Sequence[Rubric]) -> dict[str, str]:

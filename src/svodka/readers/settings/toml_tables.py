@@ -34,9 +34,18 @@ def parse_toml(text: str, place: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except ValueError as error:
-        raise UsageError(Message("readers.bad_toml", place=place, cause=str(error))) from error
+        raise UsageError(
+            Message("readers.bad_toml", place=place, cause=toml_fault(error))
+        ) from error
     except RecursionError as error:
         raise UsageError(Message("readers.deep_brackets", place=place)) from error
+
+
+def toml_fault(error: Exception) -> Message:
+    """A parser's complaint. It is in English, so the Russian wording gives only its line."""
+    if line := re.search(r"at line (\d+)", str(error)):
+        return Message("settings.toml_line", cause=str(error), line=line[1])
+    return Message("settings.toml_fault", cause=str(error))
 
 
 def known_keys(table: Mapping[str, Any], known: Sequence[str], place: str) -> dict[str, Any]:

@@ -5,19 +5,19 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body, Query, UploadFile
 
-from svodka.compose.quoting import shorten
+from svodka.model import Article
 from svodka.stages.rubrics.rubric import name_key
+from svodka.text import analyse
 from svodka.web import work
 from svodka.web.jobs import Job
 from svodka.web.routes import TheContext, TheJobs, TheLanguage, TheWorkspace
 from svodka.web.routes.collection import Wait, run_job
 from svodka.web.uploads import Uploads
 from svodka.workspace import examples
+from svodka.workspace.headlines import headlines_of
 from svodka.workspace.rubric_editing import learn_from
 
 router = APIRouter(tags=["Rubrics"])
-
-_LONGEST_HEADLINE = 160
 
 
 @dataclass(frozen=True)
@@ -44,10 +44,9 @@ def read_examples(
     """How many examples each rubric has, and those of one `rubric`, such as «Газпром / Суды»."""
     stored = reversed(examples.stored_examples(context) if rubric else [])
     own = [one for one in stored if name_key(one.rubric) == name_key(rubric)][:limit]
-    listed = [
-        ListedExample(one.id, shorten(" ".join((one.title or one.text).split()), _LONGEST_HEADLINE))
-        for one in own
-    ]
+    articles = [Article(title=one.title, text=one.text) for one in own]
+    headlines = headlines_of(analyse(articles), articles) if own else []
+    listed = [ListedExample(one.id, text) for one, text in zip(own, headlines, strict=True)]
     return Examples(examples.count_examples(context), examples.uses_built_in(context), listed)
 
 
@@ -59,7 +58,7 @@ def add_stories(
 ) -> Examples:
     """Make stories examples of a rubric, which may be new.
 
-    Built-in rubrics become your own, each with up to ten of its stories as examples.
+    Built-in rubrics become your own, each with up to 30 of its stories as examples.
     """
     learn_from(context, examples.story_examples(context, stories, rubric))
     return read_examples(context, rubric)

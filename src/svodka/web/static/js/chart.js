@@ -77,10 +77,13 @@ export function chart(days, pick, chosen) {
     h(
       "div.ticks",
       {},
-      ticks.map((time) => h("span", {}, day(dateOf(time)))),
+      ticks.map((time, at) => h("span", {}, tick(dateOf(time), isShort && at > 0))),
     ),
   );
 }
+
+/** In a run of days, the month is named only where it begins. */
+const tick = (date, inRun) => (inRun && !date.endsWith("-01") ? `${+date.slice(8)}` : day(date));
 
 /** A bar for each of `bars`, which have a `key`, a `label` and their tones. */
 export function ranking(title, bars, pick, chosen) {

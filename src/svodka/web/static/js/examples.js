@@ -9,6 +9,7 @@ import { form, toast } from "./widgets.js";
 import { t } from "./words.js";
 
 const LISTED = 8;
+const OTHER = { ru: "Прочее", en: "Other news" };
 
 export const removeExamples = (rubric, id) =>
   send("DELETE", `examples${queryString({ rubric, id })}`);
@@ -21,6 +22,10 @@ export function chooseExampleRubric(stories, done) {
     level,
     pick: () => add(name),
   }));
+  // The section for what matches no rubric is not there while it is empty.
+  const other = OTHER[state.draft.language];
+  if (!choices.some(({ label }) => label === other))
+    choices.push({ label: other, pick: () => add(other) });
   const fresh = { label: `${t("newRubric")}…`, pick: () => askName(add) };
   choose(t("makeExample"), [...choices, fresh], { filter: t("findRubric") });
 }

@@ -68,12 +68,15 @@ export function alertRecipients(label, others) {
 }
 
 /** The time of the morning edition, with the box that turns it on; null while that is off. */
-export function morningTime(days) {
+export function morningTime(days, onTurnedOn) {
   const box = h("input", { type: "checkbox" });
   const time = text("morningTime", { type: "time" });
   const details = h("div.row.when", {}, time.element, days);
   const showDetails = () => (details.hidden = !(time.input.required = box.checked));
-  box.addEventListener("input", showDetails);
+  box.addEventListener("input", () => {
+    showDetails();
+    if (box.checked) onTurnedOn();
+  });
   return {
     element: h("div.stack", {}, h("label.check", {}, box, t("morningOn")), details),
     read: () => (box.checked ? time.read() : null),

@@ -22,6 +22,9 @@ function makeControls() {
     ".pills",
   );
   const intervals = [15, 30, 60, 180].map((minutes) => [minutes, interval(minutes)]);
+  const every = select("updates", [[0, t("byHand")], ...intervals], interval);
+  // A feed that is read once a day loses articles.
+  const suggestUpdates = () => every.read() || every.write(60);
   const formats = Object.entries({ docx: "Word", pdf: "PDF", html: "HTML", xlsx: "Excel" });
   return {
     title: text("documentTitle", { placeholder: t("usualTitle"), spellcheck: "true" }, ""),
@@ -29,8 +32,8 @@ function makeControls() {
     detail: select("detail", named("detail_", ["headlines", "brief", "full"])),
     language: select("documentLanguage", named("language_", ["", "ru", "en"])),
     timezone: text("timezone", { list: "zones", required: true }),
-    "schedule.every": select("updates", [[0, t("byHand")], ...intervals], interval),
-    "schedule.time": morningTime(days.element),
+    "schedule.every": every,
+    "schedule.time": morningTime(days.element, suggestUpdates),
     "schedule.days": days,
     "mail.host": text("mailHost", { placeholder: "smtp.example.org" }),
     "mail.port": text("port", { type: "number", min: 1, max: 65535 }),
