@@ -153,7 +153,10 @@ def measure(pages, arriving, repeats):
         "an object's live count": ("#/objects", ".entries h3"),
     }
     steps = {name: partial(visiting, place=p, selector=s) for name, (p, s) in places.items()}
-    steps["a week's report"] = partial(reporting, turns={page: count() for page in pages})
+    report = partial(reporting, turns={page: count() for page in pages})
+    # Later ones have the tones that the first has guessed.
+    yield from in_turns({"the first week's report": report}, pages, 1)
+    steps["a later report"] = report
     steps["correcting a mention"] = correcting
     yield from in_turns(steps, pages, repeats)
 

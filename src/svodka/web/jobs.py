@@ -2,7 +2,8 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 
@@ -68,11 +69,24 @@ class Jobs:
 
     def submit(self, work: Work) -> Job:
         with self._lock:
-            job = Job(max(self._jobs, default=0) + 1)
-            self._jobs[job.id] = job
-            self._jobs.pop(job.id - JOBS_KEPT, None)
-            self._queue.put((job, work))
+            self._queue.put((job := self._new_job(), work))
         return job
+
+    @contextmanager
+    def beside(self) -> Iterator[Progress]:
+        """For a request that only reads, and so waits for no job. Any progress shows as a job's."""
+        own: list[Job] = []
+
+        def note_progress(step: str, done: int, total: int | None) -> None:
+            with self._lock:
+                own[:] = own or [self._new_job()]
+            own[0].note_progress(step, done, total)
+
+        try:
+            yield note_progress
+        finally:
+            for job in own:
+                job.finished = True
 
     def wait_for(self, job: Job) -> None:
         with self._lock:
@@ -85,6 +99,12 @@ class Jobs:
     def running(self) -> Job | None:
         with self._lock:
             return next((job for job in self._jobs.values() if not job.finished), None)
+
+    def _new_job(self) -> Job:
+        job = Job(max(self._jobs, default=0) + 1)
+        self._jobs[job.id] = job
+        self._jobs.pop(job.id - JOBS_KEPT, None)
+        return job
 
     def _serve(self) -> None:
         self._look_for_work()

@@ -32,9 +32,12 @@ from svodka.workspace.store.database import UPDATE, Connection, Database, load_s
 
 if TYPE_CHECKING:
     from svodka.compose.settings import Settings
+    from svodka.stages.mentions import Watchlist
     from svodka.workspace.draft.layout import Layout
 
 Value = TypeVar("Value")
+
+_GUESSES_KEPT = 50_000
 
 
 class Context:
@@ -46,6 +49,7 @@ class Context:
         self.folder, self.world, self.database = folder, world, Database(folder)
         self._cache: dict[str, tuple[object, Any]] = {}
         self._making: dict[str, threading.Lock] = {}
+        self._guesses: dict[Any, Any] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Another process starts without the cache and its locks.
@@ -163,14 +167,20 @@ class Context:
         value: Value = entry[1]
         return value
 
-    def _with_corrections(self, settings: "Settings") -> "Settings":
-        """The settings with the tones and roles that the user has corrected by now."""
-        from svodka.workspace.corrections import with_corrections
+    def completed(self, watchlist: "Watchlist") -> "Watchlist":
+        """The watchlist with the user's corrections, and the tones guessed in earlier calls."""
+        from svodka.workspace.corrections import stored_roles
+        from svodka.workspace.store.tones import stored_corrections
 
-        if settings.watchlist is None:
-            return settings
+        if len(self._guesses) > _GUESSES_KEPT:
+            self._guesses = {}
         with self.database.reading() as db:
-            return replace(settings, watchlist=with_corrections(db, settings.watchlist))
+            tones, roles = stored_corrections(db), stored_roles(db)
+        return replace(watchlist, corrections=tones, is_main=roles, guesses=self._guesses)
+
+    def _with_corrections(self, settings: "Settings") -> "Settings":
+        watchlist = settings.watchlist
+        return replace(settings, watchlist=self.completed(watchlist)) if watchlist else settings
 
     def _settings_hash(self) -> str:
         choices = self.config.choices

@@ -1,8 +1,5 @@
 """The tones and roles of mentions that the user has corrected."""
 
-from dataclasses import replace
-
-from svodka.stages.mentions import Watchlist
 from svodka.workspace.store.database import (
     Connection,
     Database,
@@ -16,10 +13,6 @@ from svodka.workspace.store.tones import save_corrections, stored_corrections
 MentionKey = tuple[str, str]
 
 _ROLES = "role_corrections"
-
-
-def with_corrections(db: Connection, watchlist: Watchlist) -> Watchlist:
-    return replace(watchlist, corrections=stored_corrections(db), is_main=stored_roles(db))
 
 
 def stored_roles(db: Connection) -> dict[MentionKey, bool]:

@@ -6,13 +6,16 @@ They are found once and kept. Corrections are laid over them at each look, so on
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
+from functools import partial
 
 from svodka.compose.report.periods import choose_period
 from svodka.compose.report.values import Mention, MentionReport, Period
+from svodka.compose.settings import Settings
 from svodka.errors import UsageError
 from svodka.messages import Message
 from svodka.run_report import Report
 from svodka.stages.mentions import Watchlist
+from svodka.workers import Workers
 from svodka.workspace.context import Context
 from svodka.workspace.mentions import latest_stored, report_on_workspace, settings_of, watchlist_of
 
@@ -63,11 +66,20 @@ def whole_days(
     return choose_period(first, last, now, None)
 
 
-def review(context: Context, period: Period) -> Review:
-    watchlist = watchlist_of(context)
-    settings = replace(settings_of(context, {}, {}, Report()), since=period[0], until=period[1])
+def review(context: Context, period: Period, workers: Workers) -> Review:
+    watchlist, settings = watchlist_of(context), _settings_for(context, period)
     with context.database.reading() as db:
         key = watchlist.objects, settings, db.execute(_ARCHIVE_STATE).fetchone()
-    plain = Watchlist(watchlist.objects)
-    found = context.cached("review", key, lambda: report_on_workspace(context, plain, settings))
-    return Review(found, watchlist)
+    plain = replace(watchlist, corrections={}, is_main={})
+    find = partial(report_on_workspace, context, plain, settings, workers=workers)
+    return Review(context.cached("review", key, find), watchlist)
+
+
+def corrected_report(context: Context, period: Period, workers: Workers) -> MentionReport:
+    """The report as a document gives it, composed anew with the corrections."""
+    settings = _settings_for(context, period)
+    return report_on_workspace(context, watchlist_of(context), settings, workers=workers)
+
+
+def _settings_for(context: Context, period: Period) -> Settings:
+    return replace(settings_of(context, {}, {}, Report()), since=period.since, until=period.until)

@@ -28,7 +28,7 @@ from svodka.run_report import Report
 from svodka.stages.mentions import Watchlist
 from svodka.workers import SERIAL, Workers
 from svodka.workspace.context import Context
-from svodka.workspace.corrections import save_roles, stored_roles, with_corrections
+from svodka.workspace.corrections import save_roles, stored_roles
 from svodka.workspace.errors import NotFound
 from svodka.workspace.folder import OBJECTS
 from svodka.workspace.store.articles import Stored, in_time_order, numbered, select
@@ -53,8 +53,7 @@ def watchlist_of(context: Context, objects: Objects | None = None) -> Watchlist:
     if objects is None and not path.exists():
         raise UsageError(Message("mentions.no_object_file", path=path))
     followed = load_objects(path if objects is None else objects)
-    with context.database.reading() as db:
-        return with_corrections(db, Watchlist(followed))
+    return context.completed(Watchlist(followed))
 
 
 def settings_of(

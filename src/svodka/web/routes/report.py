@@ -1,6 +1,6 @@
 """The objects, their report and their mentions."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, tzinfo
 from typing import Annotated, Any, Literal
 
@@ -13,14 +13,14 @@ from svodka.compose.report.figures import day_of
 from svodka.compose.report.periods import LONGEST_PERIOD_DAYS
 from svodka.compose.report.values import Mention, Period, Role
 from svodka.render.report_files import render_report
-from svodka.run_report import Report
 from svodka.web.report_views import Figures, ListedMention, MentionPage
-from svodka.web.routes import TheContext
+from svodka.web.routes import TheContext, TheJobs
 from svodka.web.routes.documents import file_answer
 from svodka.web.views import Found
+from svodka.workers import Workers
 from svodka.workspace import object_editing
-from svodka.workspace.mention_review import review, whole_days
-from svodka.workspace.mentions import correct, report_on_workspace, settings_of, watchlist_of
+from svodka.workspace.mention_review import corrected_report, review, whole_days
+from svodka.workspace.mentions import correct
 
 router = APIRouter(tags=["Objects and report"])
 
@@ -110,21 +110,23 @@ def preview(
 
 
 @router.get("/report")
-def figures(context: TheContext, period: ThePeriod) -> Figures:
+def figures(context: TheContext, jobs: TheJobs, period: ThePeriod) -> Figures:
     """Each object's figures for some whole days, by default the last seven."""
-    return Figures.of(review(context, period))
+    with jobs.beside() as progress:
+        return Figures.of(review(context, period, Workers(progress=progress)))
 
 
 @router.get("/report/document.{format}", response_class=Response)
 def document(
     context: TheContext,
+    jobs: TheJobs,
     period: ThePeriod,
     format: Literal["docx", "pdf", "html", "xlsx", "md", "json"],
     inline: bool = False,
 ) -> Response:
     """The report as a file. With `inline`, a browser shows it rather than saves it."""
-    settings = replace(settings_of(context, {}, {}, Report()), since=period[0], until=period[1])
-    report = report_on_workspace(context, watchlist_of(context), settings)
+    with jobs.beside() as progress:
+        report = corrected_report(context, period, Workers(progress=progress))
     data = render_report(report, f".{format}", context.config.template)
     name = f"report-{period.since:%Y-%m-%d}-{period.until:%Y-%m-%d}.{format}"
     return file_answer(data, name, inline)
@@ -133,7 +135,7 @@ def document(
 @router.post("/mentions")
 def mentions(context: TheContext, period: ThePeriod, asked: MentionFilter) -> MentionPage:
     """The mentions behind a figure of that period's report, the latest first."""
-    seen = review(context, period)
+    seen = review(context, period, Workers())
     own = seen.corrected([one for one in seen.found.mentions if one.object == asked.object])
     found = [one for one in reversed(own) if asked.takes(one, seen.found.timezone)]
     page = found[asked.offset : asked.offset + asked.limit]

@@ -16,7 +16,6 @@ from svodka.run_report import Report
 from svodka.stages.mentions import Object, Watchlist
 from svodka.workers import Workers
 from svodka.workspace.context import Context
-from svodka.workspace.corrections import with_corrections
 from svodka.workspace.folder import OBJECTS, SETTINGS
 from svodka.workspace.publish.channel import Channel
 from svodka.workspace.store.database import load_state, save_state, single
@@ -110,8 +109,8 @@ class Alerting:
             changes = load_state(db, "changes", 0)
             last = single(db, "SELECT max(number) FROM articles") or 0
             since = min(time, load_state(db, "newest", 0) or now) - _NEWS_SECONDS
-            watchlist = with_corrections(db, Watchlist(tuple(self._objects)))
             watched, last_surges = load_state(db, _WATCHED), load_state(db, _SURGES, {})
+        watchlist = context.completed(Watchlist(tuple(self._objects)))
         settings = settings_of(context, {}, {}, self.report)
         check = Check(
             context, watchlist, settings, self.workers, since, seen_article, watched, last_surges

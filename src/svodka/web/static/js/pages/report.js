@@ -6,6 +6,7 @@ import { chooseReportFormat } from "../documents.js";
 import { fill, h, joined, refill } from "../dom.js";
 import { MentionList } from "../mention-list.js";
 import { address, go } from "../route.js";
+import { poll } from "../state.js";
 import { button, complain, emptyState, errorState, form, heading } from "../widgets.js";
 import { number, percent, period, t } from "../words.js";
 
@@ -128,7 +129,9 @@ export function reportPage({ page, object, ...asked }) {
       const isDate = error.status === 400 && since;
       fill(vacancy, isDate ? h("p.notice.bad", {}, error.message) : errorState(error, refresh));
     });
-    await Promise.race([loading, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+    const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, true));
+    // The toolbar then shows the progress.
+    if (await Promise.race([loading.then(() => false), late])) poll();
   }
 
   results.hidden = true;
