@@ -171,7 +171,8 @@ def test_on_a_phone_in_english_every_page_fits_and_is_labelled(editor, visit):
         shown = page.locator("#page > *").element_handle()
         page.goto(f"{editor.url}#/{place}")
         shown.wait_for_element_state("hidden")
-        assert page.locator("#page").evaluate("page => page.scrollWidth <= page.clientWidth"), place
+        for part in page.locator("#page, #story").all():
+            assert part.evaluate("part => part.scrollWidth <= part.clientWidth"), place
         outline = page.locator("body").aria_snapshot()
         assert not re.search(r"- (button|link|textbox|searchbox|checkbox|combobox)(?! \")", outline)
 

@@ -62,6 +62,24 @@ def test_saving_keeps_comments_and_other_keys(empty):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        'mail = {host = "a.test", port = 25, from = "p@a.test", to = "d@a.test"}  # Примечание',
+        'mail.host = "a.test"\ntop = 3\nmail.port = 25  # Примечание\nmail.from = "p@a.test"',
+        '\ufeff# Примечание\r\n[MAIL]\r\nHost = "a.test"\r\nPort = 25\r\nFrom = "p@a.test"\r\n',
+        'source = ["https://a.test/rss"]\n[mail]\nhost = "a.test"\nfrom = "p@a.test"\n# Примечание',
+    ],
+)
+def test_any_layout_of_the_file_can_be_saved(empty, text):
+    (path := empty.workspace.folder / "svodka.toml").write_bytes(text.encode())
+    changes = {"mail__port": None, "mail__to": ["new@a.test"], "schedule__every": 30}
+    values = empty.set(title="Утро", detail="full", **changes).json()["values"]
+    assert (values["title"], values["detail"], values["mail.host"]) == ("Утро", "full", "a.test")
+    assert [values[key.replace("__", ".")] for key in changes] == list(changes.values())
+    assert "Примечание" in path.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
     "changes",
     [
         {"top": 0},

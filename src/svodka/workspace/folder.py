@@ -92,7 +92,7 @@ def set_key(document: "TOMLDocument", key: str, value: Any) -> None:
         comment = getattr(getattr(table[name], "trivia", None), "comment", "")
         del table[name]
         if comment:
-            table.add(tomlkit.comment(f"{name}: {comment.lstrip('# ')}"))
+            document.add(tomlkit.nl()).add(tomlkit.comment(f"{key}: {comment.lstrip('# ')}"))
 
 
 def read_text(path: Path) -> str:

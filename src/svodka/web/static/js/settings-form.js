@@ -12,7 +12,9 @@ const LOGIN = ["mail.host", "mail.port", "mail.security", "mail.user"];
 
 const named = (prefix, values) => values.map((value) => [value, t(prefix + value)]);
 const interval = (minutes) =>
-  minutes % 60 ? t("everyMinutes", minutes) : t("everyHours", minutes / 60);
+  minutes % 60
+    ? t("everyMinutes", minutes)
+    : t(minutes === 60 ? "hourly" : "everyHours", minutes / 60);
 
 function makeControls() {
   const chats = (label) => lines(label, "@channel\n-1001234567890", /[\s,;]+/);
