@@ -40,6 +40,10 @@ def test_examples_follow_their_rubric_and_are_stored_once(editor):
     editor.workspace.set_rubrics([{"name": "Деньги", "rubric": [{"name": "Спорт"}]}])
     assert editor.get("examples")["counts"] == {"Деньги": 2, "Деньги / Спорт": 3}
     assert sections(editor)["Деньги / Спорт"] > 0
+    assert upload(editor, "Заголовок\nВ театре прошла премьера\n", rubric="Прочее").is_success
+    assert editor.get("examples")["counts"]["Прочее"] == 1
+    assert [one["name"] for one in editor.get("draft")["sections"]].count("Прочее") == 1
+    editor.http.delete("/api/examples", params={"rubric": "Прочее"}).raise_for_status()
     editor.workspace.backup(copy := editor.workspace.folder.parent / "copy")
     assert (copy / "rubric-examples.jsonl").exists()
 

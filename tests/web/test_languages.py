@@ -78,8 +78,8 @@ def check_languages(http, method, path, headers=None, **options):
         for one in ("ru", "en")
     )
     assert RUSSIAN.search(russian) and not ENGLISH.search(russian), (path, russian)
-    # English messages may quote a Russian operator or column.
-    assert not RUSSIAN.search(re.sub("«.*?»|ИЛИ", "", english)), (path, english)
+    # English messages may quote a Russian operator, column or example.
+    assert not RUSSIAN.search(re.sub("«.*?»|\".*?\"|'.*?'|ИЛИ", "", english)), (path, english)
 
 
 def test_every_refusal(editor, start):

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import datetime, timedelta
+from threading import Event
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -116,6 +117,15 @@ def test_a_failed_sending_is_tried_again_a_few_times_without_a_second_edition(de
     assert (desk.at("10-05 10:00"), desk.shown.error, mailbox.recipients) == (1, None, ["director"])
 
 
+def test_a_later_time_makes_no_second_edition_after_a_failed_sending(desk, mailbox):
+    desk.set(schedule__time="07:45")
+    mailbox.replies["director@firm.test"] = "450 Try later"
+    assert desk.at("10-05 07:45") == 1
+    desk.open().add({"title": "Мост через Тишму закрыли на ремонт до весны"})
+    desk.set(schedule__time="15:00")
+    assert desk.at("10-05 15:00") == 1
+
+
 def test_a_try_that_is_cut_short_is_finished_after_a_restart(desk, mailbox, monkeypatch):
     desk.set(schedule__time="07:45")
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
@@ -134,6 +144,19 @@ def test_nothing_empty_goes_out_while_every_source_is_down(desk, mailbox, serve)
     desk.set(schedule__time="07:45")
     assert [desk.at(time) for time in ("10-05 07:45", "10-05 07:55")] == [0, 0]
     assert desk.shown.error and not mailbox.messages
+
+
+def test_updates_at_the_set_interval_send_the_alerts(desk, start, mailbox):
+    editor = start(world=desk.world)
+    editor.workspace.add({"title": "Мост через Тишму закрыли на ремонт до весны"})
+    bank = {"name": "Тишмабанк", "query": "Тишмабанк", "alert": ["any"]}
+    editor.http.put("/api/objects", json={"objects": [bank]}).raise_for_status()
+    editor.set(mail__alerts_to=["duty@firm.test"], schedule__every=30).raise_for_status()
+    editor.post("update")
+    editor.workspace.add({"title": "Тишмабанк открыл офис в Заречье", "published": desk.now})
+    mailbox.on_message = (arrived := Event()).set
+    desk.now += timedelta(minutes=30)
+    assert arrived.wait(60) and mailbox.recipients == ["duty"]
 
 
 def test_the_editor_publishes_on_time_and_shows_how_it_went(desk, start, visit, mailbox):

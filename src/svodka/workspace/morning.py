@@ -43,7 +43,7 @@ class _Record:
     # The schedule as it was last seen, and since when. Its earlier times are not made up.
     schedule: str = ""
     since: float = 0
-    # The last days whose edition has gone out.
+    # The last days whose edition has been published.
     days: list[str] = field(default_factory=list)
     # The latest edition's time by the schedule, and the tries for it.
     moment: float = 0
@@ -116,17 +116,19 @@ def publish_if_due(workspace: Workspace, progress: Progress | None = None) -> No
             context, moment=moment.timestamp(), tries=tries, tried=context.now(), error=error_so_far
         )
         try:
-            _publish(workspace, moment.timestamp(), tries == 1, progress)
+            edition = _publish(workspace, moment.timestamp(), tries == 1, progress)
+            _store(context, days=[*record.days[1 - _DAYS_KEPT :], moment.date().isoformat()])
+            if context.config.has_readers:
+                workspace.send(edition)
         except SvodkaError as error:
             _store(context, error=_worded(error))
             raise
-        day = moment.date().isoformat()
-        _store(context, days=[*record.days[1 - _DAYS_KEPT :], day], error=None)
+        _store(context, error=None)
 
 
 def _publish(
     workspace: Workspace, moment: float, is_first: bool, progress: Progress | None
-) -> None:
+) -> int | None:
     context = workspace.context
     with context.database.reading() as db:
         edition = _edition_for(db, moment)
@@ -137,9 +139,7 @@ def _publish(
             if is_first:
                 check_any_works(db, context.config)
             edition = _edition_for(db, moment)
-    edition = edition or workspace.publish(progress=progress).edition
-    if context.config.has_readers:
-        workspace.send(edition)
+    return edition or workspace.publish(progress=progress).edition
 
 
 def _next_try(context: Context, record: _Record) -> tuple[datetime, float] | None:
@@ -149,15 +149,14 @@ def _next_try(context: Context, record: _Record) -> tuple[datetime, float] | Non
     for moment in context.config.schedule.moments(today):
         planned, day = moment.timestamp(), moment.date()
         midnight = datetime.combine(day + timedelta(1), datetime.min.time(), moment.tzinfo)
-        start = planned
+        start, is_owed = planned, day.isoformat() not in record.days
         if planned == record.moment:
+            is_owed = bool(record.error) and record.tries < MOST_TRIES
             # A try that lies ahead was made before the clock was set back.
             start = record.tried + RETRY_SECONDS if record.tried <= now else planned
-            if record.tries >= MOST_TRIES:
-                continue
         is_in_time = max(now, start) < max(midnight.timestamp(), planned + _LATE_SECONDS)
         is_scheduled = planned >= (record.since if record.schedule else now)
-        if is_in_time and is_scheduled and day.isoformat() not in record.days:
+        if is_owed and is_in_time and is_scheduled:
             return moment, start
     return None
 
