@@ -109,7 +109,7 @@ def _for_batches(settings: Settings, language: Language) -> Settings:
 
 def _compose(settings: Settings, articles: list[Article], batch: Batch) -> Arrays:
     selection = batch.selection(analyse(articles), articles, settings.query)
-    digest = assemble_digest(selection, settings)
+    digest = assemble_digest(selection, settings, counted=False)
     records = {
         storyline: pack(list(map(encode, stories)))
         for storyline, stories in groupby(digest.stories, lambda story: story.storyline)
