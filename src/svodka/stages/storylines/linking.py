@@ -1,13 +1,14 @@
 """Linking a whole input's stories, window by window."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from svodka.arrays import Bools, Floats, Ints, best_in_groups, first_equal
-from svodka.stages.storylines.merging import UNKNOWN, merge_groups, score_groups, score_links
+from svodka.messages import Message
+from svodka.stages.storylines.merging import UNKNOWN, Links, merge_groups, score_groups, score_links
 from svodka.stages.storylines.networks import StorylineModel, shipped_model
 from svodka.stages.storylines.pairs import HOUR, LONGEST_PAUSE_SECONDS, Words, find_pairs
 from svodka.stages.storylines.story_profiles import StoryProfiles, profile_stories
@@ -19,6 +20,8 @@ _WINDOW_SECONDS = 28 * 24 * HOUR
 _WINDOW_STORIES = 3_000, 100_000
 # The most stories, already linked, that a window looks back on.
 _CONTEXT_STORIES = 50_000
+# Each may take 400 MiB.
+_WINDOWS_AT_ONCE = 2
 
 
 @dataclass(frozen=True)
@@ -67,11 +70,22 @@ def link_stories(
     model = model or shipped_model()
     labels = np.full(len(profiles), UNKNOWN) if known is None else known.astype(np.int64)
     partners, confidence = profiles["story"].copy(), np.ones(len(profiles))
-    for window in cut_windows(profiles, labels == UNKNOWN):
-        new = labels[window] == UNKNOWN
-        found = _link_window(profiles[window], labels[window], model, workers)
-        labels[window] = found.labels
-        partners[window[new]], confidence[window[new]] = found.partners[new], found.confidence[new]
+
+    def compare(window: Ints) -> tuple[Words, Links]:
+        words = Words.of(profiles[window])
+        return words, score_links(words, find_pairs(words, inner), model.stories)
+
+    # Only merging depends on the windows before, so a few are compared side by side.
+    windows = list(cut_windows(profiles, labels == UNKNOWN))
+    inner = workers if len(windows) == 1 else replace(workers, progress=None)
+    for first in range(0, len(windows), _WINDOWS_AT_ONCE):
+        own = windows[first : first + _WINDOWS_AT_ONCE]
+        for window, compared in zip(own, workers.threads(compare, own), strict=True):
+            new, found = labels[window] == UNKNOWN, _merge_window(*compared, labels[window], model)
+            labels[window], rows = found.labels, window[new]
+            partners[rows], confidence[rows] = found.partners[new], found.confidence[new]
+        if len(windows) > 1:
+            workers.report_progress(Message("storylines.linking"), first + len(own), len(windows))
     return Storylines(profiles, labels, partners, confidence)
 
 
@@ -91,11 +105,8 @@ def cut_windows(profiles: StoryProfiles, new: Bools) -> Iterator[Ints]:
         waiting[own] = False
 
 
-def _link_window(
-    profiles: StoryProfiles, known: Ints, model: StorylineModel, workers: Workers
-) -> Storylines:
-    words = Words.of(profiles)
-    links = score_links(words, find_pairs(words, workers), model.stories)
+def _merge_window(words: Words, links: Links, known: Ints, model: StorylineModel) -> Storylines:
+    profiles = words.profiles
     groups, confidence = merge_groups(words, links, known, partial(score_groups, model.groups))
     stories = profiles["story"]
     labels = np.where(known[groups] == UNKNOWN, stories[first_equal(groups)], known[groups])
