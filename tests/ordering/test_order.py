@@ -12,6 +12,7 @@ from hypothesis.extra.numpy import arrays
 from scipy.sparse import csr_array
 
 import svodka
+from svodka.stages.ordering import thematic
 
 METHODS = ["default", "nn", "2opt", "2opt-tail", "ppp", "ga", "hier", "rank", "som", "projection"]
 THEMES = {
@@ -54,6 +55,23 @@ def test_default_keeps_themes_whole_and_related_ones_together(per_theme):
     assert sorted(themes) == sorted(THEMES)
     assert abs(themes.index("нефть") - themes.index("газ")) == 1
     assert abs(themes.index("хоккей") - themes.index("футбол")) == 1
+
+
+@pytest.mark.parametrize("kind", ["words", "own vectors", "one text"])
+def test_many_texts_are_ordered_in_parts(kind, monkeypatch):
+    for name, size in (("_MOST_AT_ONCE", 400), ("_PART", 150), ("_SMALLEST_SAMPLE", 300)):
+        monkeypatch.setattr(thematic, name, size)
+    rows, vectors = texts(150), None
+    if kind == "own vectors":
+        vectors = np.eye(len(THEMES))[[list(THEMES).index(row["rubric"]) for row in rows]]
+        vectors += np.random.default_rng(0).normal(0, 0.05, vectors.shape)
+    elif kind == "one text":
+        rows = [row | {"text": "одно и то же"} for row in rows]
+    found = svodka.order(rows, vectors=vectors, jobs=1)
+    assert len({row.id for row in found}) == len(rows)
+    assert found == svodka.order(rows, vectors=vectors, jobs=2)
+    if kind != "one text":
+        assert len(themes_of(found)) <= len(THEMES) + 4
 
 
 def test_texts_like_no_other_split_no_theme():

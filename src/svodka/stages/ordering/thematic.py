@@ -3,13 +3,18 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from svodka.arrays import Floats, Ints, owners, run_starts, unit
+from svodka.arrays import Floats, Ints, batches, owners, run_starts, sorting_order, starts_of, unit
 from svodka.messages import Message
 from svodka.similarity.neighbours import strongest
 from svodka.similarity.vectors import with_values
 from svodka.stages.ordering.clusters import clusters_in_order
 from svodka.stages.ordering.similarities import Similarities, neighbour_graph
+from svodka.stages.ordering.spreading import clusters_along
 from svodka.workers import SERIAL, Workers
+
+# The neighbour graph of more texts costs more for each, so they are ordered in parts of this size.
+_MOST_AT_ONCE, _PART = 8_000, 2_500
+_SMALLEST_SAMPLE, _TEXTS_PER_SAMPLED = 4_000, 25
 
 # A larger cluster has themes of its own.
 _LARGEST_CLUSTER = 400
@@ -34,6 +39,33 @@ def thematic_order(vectors: csr_array | Similarities, workers: Workers = SERIAL)
     similarity = vectors if isinstance(vectors, Similarities) else Similarities(vectors)
     if len(similarity) < 3:
         return np.arange(len(similarity))
+    if len(similarity) > _MOST_AT_ONCE and not similarity.is_matrix:
+        return _order_in_parts(similarity.values, workers)
+    return _order_at_once(similarity, workers)
+
+
+def _order_in_parts(vectors: csr_array | Floats, workers: Workers) -> Ints:
+    """Order a sample, spread all the texts along it, and order each stretch by itself."""
+    size = vectors.shape[0]
+    count = max(_SMALLEST_SAMPLE, size // _TEXTS_PER_SAMPLED)
+    sample = np.sort(np.random.default_rng(0).choice(size, count, replace=False))
+    sample = sample[thematic_order(Similarities(vectors[sample]), workers)]
+    clusters = clusters_along(vectors, sample, workers)
+    order, sizes = sorting_order(clusters), np.bincount(clusters)
+    starts = starts_of(sizes)
+
+    def ordered(run: slice) -> Ints:
+        part = order[starts[run.start] : starts[run.stop]]
+        # Texts that are all alike make one cluster, and cutting them again would never end.
+        method = thematic_order if len(part) < size / 2 else _order_at_once
+        part = part[method(Similarities(vectors[part]), SERIAL)]
+        return part if clusters[part] @ np.linspace(-1, 1, len(part)) >= 0 else part[::-1]
+
+    step = Message("query.ordering_by_theme")
+    return np.concatenate(workers.threads(ordered, batches(sizes, _PART), step))
+
+
+def _order_at_once(similarity: Similarities, workers: Workers) -> Ints:
     graph = neighbour_graph(similarity, workers)
     is_tied = np.diff(graph.ties.indptr) > 0
     tied, loose = np.flatnonzero(is_tied), np.flatnonzero(~is_tied)
