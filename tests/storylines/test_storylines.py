@@ -1,5 +1,6 @@
 """The storyline stage. All the news here is fictional."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
@@ -17,6 +18,7 @@ from svodka.stages.storylines import (
     profile_stories,
 )
 from svodka.stages.storylines.fitting import LabelledStories, adapt_model, fit_model, label_stories
+from svodka.stages.storylines.networks import shipped_model
 from svodka.stages.storylines.profile_words import Role
 from svodka.text import analyse
 from svodka.workers import Workers
@@ -232,3 +234,38 @@ def test_a_story_takes_the_commonest_label_that_its_articles_have():
     stories = np.array([4, 4, 4, 2, 2, 2, 9])
     labels = np.array([1, 7, 7, UNKNOWN, UNKNOWN, 3, UNKNOWN])
     assert label_stories(stories, labels).tolist() == [3, 7, UNKNOWN]
+
+
+def series(*templates):
+    """The rest of a day's news, then two stories of two articles for each template."""
+    texts = [
+        template.format(100 * at + step)
+        for at, template in enumerate(templates, 1)
+        for step in (1, 1, 2, 2)
+    ]
+    others = [text for _, text in RUSSIAN]
+    stories = np.append(np.arange(len(others)), len(others) + np.arange(len(texts)) // 2)
+    return corpus_of([("", text) for text in others + texts], hours=1), stories
+
+
+def never_linking():
+    model = shipped_model()
+    biases = (*model.stories.biases[:-1], model.stories.biases[-1] - 100)
+    return replace(model, stories=replace(model.stories, biases=biases))
+
+
+def test_groups_that_say_the_same_are_joined_without_a_link_unless_their_names_differ():
+    record = "Цена меди на бирже обновила рекорд и превысила {} долларов за тонну."
+    forecast = "В {} синоптики обещают дождь, порывистый ветер и {{}} градусов."
+    corpus, stories = series(record, forecast.format("Озерянске"), forecast.format("Тарсуне"))
+    found = find_storylines(corpus, stories, never_linking())
+    first = len(RUSSIAN)
+    assert (found.labels[first:] - first).tolist() == [0, 0, 2, 2, 4, 4]
+    assert (found.partners[first:] - first).tolist() == [1, 0, 3, 2, 5, 4]
+    assert (found.confidence[first:] == 0.5).all()
+
+
+def test_known_storylines_stay_apart_however_alike():
+    corpus, stories = series("Цена меди на бирже обновила рекорд и превысила {} долларов.")
+    known = np.append(np.full(len(RUSSIAN), UNKNOWN), [70, 80])
+    assert link_stories(profile_stories(corpus, stories), known).labels[-2:].tolist() == [70, 80]

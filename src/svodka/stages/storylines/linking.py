@@ -8,7 +8,15 @@ import numpy as np
 
 from svodka.arrays import Bools, Floats, Ints, best_in_groups, first_equal
 from svodka.messages import Message
-from svodka.stages.storylines.merging import UNKNOWN, Links, merge_groups, score_groups, score_links
+from svodka.stages.storylines.centroids import merge_by_centroids
+from svodka.stages.storylines.merging import (
+    LEAST_PROBABILITY,
+    UNKNOWN,
+    Links,
+    merge_groups,
+    score_groups,
+    score_links,
+)
 from svodka.stages.storylines.networks import StorylineModel, shipped_model
 from svodka.stages.storylines.pairs import HOUR, LONGEST_PAUSE_SECONDS, Words, find_pairs
 from svodka.stages.storylines.story_profiles import StoryProfiles, profile_stories
@@ -108,6 +116,7 @@ def cut_windows(profiles: StoryProfiles, new: Bools) -> Iterator[Ints]:
 def _merge_window(words: Words, links: Links, known: Ints, model: StorylineModel) -> Storylines:
     profiles = words.profiles
     groups, confidence = merge_groups(words, links, known, partial(score_groups, model.groups))
+    groups, merges = merge_by_centroids(words, groups, known != UNKNOWN)
     stories = profiles["story"]
     labels = np.where(known[groups] == UNKNOWN, stories[first_equal(groups)], known[groups])
 
@@ -116,5 +125,8 @@ def _merge_window(words: Words, links: Links, known: Ints, model: StorylineModel
     ends, others = np.append(left, right), np.append(right, left)
     best = best_in_groups(ends, np.tile(links.probabilities[inner], 2))
     partners = stories.copy()
+    # A story that was alone until the last check has no link, and only just belongs.
+    partners[merges] = stories[merges[::-1]]
+    confidence[np.setdiff1d(merges, ends)] = LEAST_PROBABILITY
     partners[ends[best]] = stories[others[best]]
     return Storylines(profiles, labels, partners, confidence)

@@ -23,6 +23,7 @@ from svodka.stages.storylines.pairs import (
     pause_hours,
     rarity,
 )
+from svodka.stages.storylines.story_profiles import StoryProfiles
 
 # The label of a story whose storyline is not known.
 UNKNOWN = -1
@@ -34,7 +35,7 @@ _LATE_ROUNDS = 10
 # Pairs of stories below this probability are left out, and with them most stories.
 _WEAKEST_LINK = 0.1
 # The longest labelled set is this long.
-_LEARNED_SPAN_HOURS = 120
+LEARNED_SPAN_HOURS = 120
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def score_links(words: Words, pairs: StoryPairs, network: Network) -> Links:
 
 
 def score_groups(network: Network, pairs: GroupPairs) -> Floats:
-    return sigmoid(network.logits(pairs.features) - _excess(pairs.spans, _LEARNED_SPAN_HOURS))
+    return sigmoid(network.logits(pairs.features) - _excess(pairs.spans, LEARNED_SPAN_HOURS))
 
 
 def _excess(hours: Floats, learned: float) -> Floats:
@@ -115,7 +116,7 @@ def merge_groups(
         refused[ends[best]] = doubled[best]
         best = best[doubled[best] > threshold]
         movers, targets, certainty = ends[best], partners[best], doubled[best]
-        moving = _may_move(movers, targets, np.bincount(groups, minlength=size), fixed)
+        moving = may_move(movers, targets, np.bincount(groups, minlength=size), fixed)
         movers, targets, certainty = movers[moving], targets[moving], certainty[moving]
         if threshold == least and not len(movers):
             break
@@ -130,7 +131,7 @@ def merge_groups(
     return groups, np.where(joined > 0, joined, 1 - refused)
 
 
-def _may_move(movers: Ints, targets: Ints, counts: Ints, fixed: Bools) -> Bools:
+def may_move(movers: Ints, targets: Ints, counts: Ints, fixed: Bools) -> Bools:
     """A group moves only to a known or larger one that itself stays, so no chain forms."""
     size = len(counts)
     ranks = (fixed * size + counts) * size - np.arange(size)
@@ -138,6 +139,14 @@ def _may_move(movers: Ints, targets: Ints, counts: Ints, fixed: Bools) -> Bools:
     leaving = np.zeros(size, bool)
     leaving[movers[upward]] = True
     return upward & ~leaving[targets]
+
+
+def time_spans(profiles: StoryProfiles, groups: Ints) -> tuple[Floats, Floats]:
+    """The times of each group's first and last article; NaN if it is undated."""
+    first, last = np.full((2, len(groups)), np.nan)
+    np.fmin.at(first, groups, profiles["first"])
+    np.fmax.at(last, groups, profiles["last"])
+    return first, last
 
 
 def _group_pairs(words: Words, links: Links, groups: Ints, asked: Bools) -> GroupPairs:
@@ -157,9 +166,7 @@ def _group_pairs(words: Words, links: Links, groups: Ints, asked: Bools) -> Grou
 
     articles = np.log(np.maximum(np.bincount(groups, profiles["size"], size), 1))
     degrees = np.bincount(np.append(ones, others), np.tile(links.probabilities, 2), size) + 0.3
-    first, last = np.full((2, size), np.nan)
-    np.fmin.at(first, groups, profiles["first"])
-    np.fmax.at(last, groups, profiles["last"])
+    first, last = time_spans(profiles, groups)
     columns = [
         *(np.log(value / (1.001 - value)) for value in (strongest, mean)),
         np.log(total),
