@@ -70,11 +70,11 @@ def built_in(data):
         total = svodka.evaluate("rubrics", rows)[0]
         table.append([name, "editors", total.articles, total.accuracy])
     for name in TRAINING_SETS:
-        items = [i for i in labelled_articles(data, (name,)) if i.for_scoring and i.model_labelled]
+        items = [i for i in labelled_articles(data, (name,)) if i.for_scoring and i.share]
         if len(items) >= 100:
             rows = svodka.classify([item.article for item in items], language="en")
-            found = [row.rubrics[:1] or ["none"] for row in rows]
-            accuracy = mean(float(best == i.allowed) for best, i in zip(found, items, strict=True))
+            found = [row.rubrics[0] if row.rubrics else "none" for row in rows]
+            accuracy = mean(float(best in i.allowed) for best, i in zip(found, items, strict=True))
             table.append([name, "model-labelled", len(items), accuracy])
     print_table(["Set", "Labels", "Articles", "Accuracy"], table)
 

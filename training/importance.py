@@ -23,13 +23,22 @@ from svodka.stages.importance.consequence import Leads
 from svodka.stages.importance.spread import Spread
 from svodka.stages.importance.weighing import ranking_features
 from svodka.text import Corpus, Token, analyse, chronological
-from training.term_models import LABELS, Design, labelled_days, read_labels, read_set, with_texts
+from training.term_models import (
+    LABELS,
+    SIZE_DISCOUNT,
+    Design,
+    labelled_days,
+    read_labels,
+    read_openings,
+    read_set,
+    with_texts,
+)
 
 # A name counts only if it is also found in these sets, which are of other months and years.
 OTHER_TIMES = ("rubrics/ru_lenta_headlines", "rubrics/en_bbc")
 LEAST_OTHER_ARTICLES = 25
 LEAST_COUNT = 3
-PENALTY, EVIDENCE_SCALE = 3.0, 0.5
+PENALTY, EVIDENCE_SCALE = 4.0, 0.5
 FOLDS = 4
 # What ranking a storyline first is worth: by its grade, and if it is one of the day's top five.
 GAINS, TOP_GAIN = (0, 0.02, 0.15, 1, 3), 2
@@ -57,7 +66,13 @@ def lasting_terms(data: Path) -> np.ndarray:
 
 
 def graded_articles(data: Path) -> list[dict]:
-    return with_texts(data, read_labels(LABELS / "grades.csv"))
+    """Two readings, which overlap: one graded whole matters, and the other single stories."""
+    stories = [
+        row | {"matter": f"story {row['story']}", "grade": row["grade"] or 0, "ranked": ""}
+        for row in read_openings()
+        if row["kind"] != "filler"
+    ]
+    return with_texts(data, read_labels(LABELS / "grades.csv") + stories)
 
 
 def fit_grades(
@@ -69,7 +84,7 @@ def fit_grades(
     is_name = named > np.bincount(corpus.terms, minlength=len(hashes)) / 2
     design = Design.of(leads.counts, hashes, LEAST_COUNT, ~is_name | np.isin(hashes, lasting))
     sizes = Counter(row["matter"] for row in rows)
-    weights = np.array([sizes[row["matter"]] for row in rows]) ** -0.6
+    weights = np.array([sizes[row["matter"]] for row in rows]) ** -SIZE_DISCOUNT
     grades = np.array([int(row["grade"]) for row in rows])
 
     def regression(matrix):

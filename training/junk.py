@@ -10,7 +10,15 @@ from svodka.stages.junk import AD, KINDS, NEWS, JunkModel
 from svodka.stages.junk.ad_labels import find_ad_label
 from svodka.stages.junk.features import Features
 from svodka.text import Corpus, analyse
-from training.term_models import LABELS, Design, labelled_days, read_labels, read_set, with_texts
+from training.term_models import (
+    LABELS,
+    Design,
+    labelled_days,
+    read_labels,
+    read_openings,
+    read_set,
+    with_texts,
+)
 
 # Data sets, and how many articles of each are used.
 EDITED_NEWS = {
@@ -21,7 +29,9 @@ EDITED_NEWS = {
     "stories/en_allsides": 400,
 }
 LEAST_COUNT = 3
-INVERSE_PENALTY = 10.0
+INVERSE_PENALTY, FILLER_INVERSE_PENALTY = 10.0, 5.0
+# Saved pages are mostly guides and lists, far more of them than any day's news has.
+SET_WEIGHTS = {"pages/index": 0.3}
 
 
 def examples(data: Path, labels: Path = LABELS) -> list[dict]:
@@ -32,8 +42,16 @@ def examples(data: Path, labels: Path = LABELS) -> list[dict]:
         if find_ad_label(row["article"])
     ]
     read = with_texts(data, read_labels(LABELS / "kinds.csv"))
-    rows = edited_news(data) + paid + read + labelled_days(data, labels)
-    return list({row["id"]: row for row in rows}.values())
+    openings = with_texts(data, read_openings())
+    # The other sources have no label for filler, and call it news.
+    filler = {row["id"] for row in openings if row["kind"] != "news"}
+    openings = [row | {"kind": "news"} if row["kind"] == "filler" else row for row in openings]
+    shares = {row["id"]: row["share"] for row in openings}
+    rows = edited_news(data) + paid + openings + read + labelled_days(data, labels)
+    return [
+        row | {"filler": id_ in filler or row["kind"] != "news", "share": shares.get(id_, 1)}
+        for id_, row in {row["id"]: row for row in rows}.items()
+    ]
 
 
 def edited_news(data: Path) -> list[dict]:
@@ -50,18 +68,26 @@ def edited_news(data: Path) -> list[dict]:
     return rows
 
 
-def fit(corpus: Corpus, kinds: np.ndarray) -> JunkModel:
-    features = Features.of_articles(corpus)
+def fit(corpus: Corpus, rows: list[dict]) -> JunkModel:
+    """Fit to the corpus's rows, each with a `kind` and whether it is `filler`."""
+    features, kinds = Features.of_articles(corpus), kinds_of(rows)
     design = Design.of(features.counts, features.hashes, LEAST_COUNT, True)
+    no_news, every = kinds != NEWS, np.ones(len(rows), bool)
+    weights = np.array([row.get("share", 1) * SET_WEIGHTS.get(row.get("set"), 1) for row in rows])
+    tasks = (
+        (every, no_news, INVERSE_PENALTY),
+        (no_news, kinds == AD, INVERSE_PENALTY),
+        (every, np.array([row["filler"] for row in rows]), FILLER_INVERSE_PENALTY),
+    )
+
+    def regression(matrix, chosen, answers, inverse_penalty):
+        model = LogisticRegression(C=inverse_penalty, solver="liblinear", fit_intercept=False)
+        return model.fit(matrix[chosen], answers[chosen], weights[chosen]).coef_[0]
 
     def regressions(matrix):
-        no_news = kinds != NEWS
-        model = LogisticRegression(C=INVERSE_PENALTY, solver="liblinear", fit_intercept=False)
-        tasks = (matrix, no_news), (matrix[no_news], kinds[no_news] == AD)
-        return np.column_stack([model.fit(*task).coef_[0] for task in tasks])
+        return np.column_stack([regression(matrix, *task) for task in tasks])
 
-    terms, style = design.fit(regressions, features.style)
-    return JunkModel(terms, style)
+    return JunkModel(*design.fit(regressions, features.style))
 
 
 def kinds_of(rows: list[dict]) -> np.ndarray:
@@ -70,4 +96,4 @@ def kinds_of(rows: list[dict]) -> np.ndarray:
 
 def rebuild(data: Path) -> None:
     rows = examples(data)
-    fit(analyse([row["article"] for row in rows]), kinds_of(rows)).ship()
+    fit(analyse([row["article"] for row in rows]), rows).ship()

@@ -108,8 +108,8 @@ def _seed_allows(name: str) -> list[str]:
 
 
 def _weight(item: LabelledArticle) -> float:
-    if item.model_labelled:
-        return MODEL_LABELLED
+    if item.share:
+        return MODEL_LABELLED * item.share
     return SECTION.get(item.dataset, OTHER_SECTION) if item.allowed else GUESSED
 
 

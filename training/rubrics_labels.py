@@ -1,8 +1,5 @@
 """The articles that the general rubrics learn from, each with the rubrics that it may have."""
 
-import csv
-import gzip
-import json
 import re
 import tomllib
 import zlib
@@ -10,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from svodka import Article
+from training.term_models import read_labels, read_openings, read_set
 
 LISTS = Path(__file__).parent / "rubric_data"
 
@@ -36,7 +34,7 @@ _SECTION_FILES = {
     "bulk/ru_posts": "ru_posts_machine",
     "bulk/en_news": "en_news_machine",
 }
-_SCORING_CHANNELS = ("РИА Новости", "SHOT", "Москва Live", "Банкста", "Ньюсач/Двач")
+_FIRST_SCORING_DAY_OF_POSTS = "2024-12-03"
 _SCORING_OUTLETS = re.compile(r"\b(?:риа|ria|bbc)\b", re.IGNORECASE)
 
 
@@ -44,17 +42,20 @@ _SCORING_OUTLETS = re.compile(r"\b(?:риа|ria|bbc)\b", re.IGNORECASE)
 class LabelledArticle:
     dataset: str
     article: Article
+    # In Moscow; empty if the article has no date.
+    day: str
     # Empty if nothing is known.
     allowed: list[str]
-    # True for a label given by a language model that read the article's opening.
-    model_labelled: bool
+    # Above zero for a label given by a language model that read an opening, and below one if
+    # that label is a whole story's.
+    share: float
 
     @property
     def for_scoring(self) -> bool:
-        """Whether the source is one of those, about a fifth, that no training sees."""
+        """Whether no training sees it: the last days of posts, and a fifth of the other sources."""
         source = self.article.source or ""
         if self.dataset == "bulk/ru_posts":
-            return source in _SCORING_CHANNELS
+            return self.day >= _FIRST_SCORING_DAY_OF_POSTS
         if _SCORING_OUTLETS.search(source):
             return True
         return "lenta" not in source.lower() and zlib.crc32(source.lower().encode()) % 5 == 1
@@ -65,30 +66,27 @@ def read_list(name: str) -> dict:
 
 
 def labelled_articles(data: Path, datasets: tuple[str, ...]) -> list[LabelledArticle]:
-    sections = read_list("sections")
-    with (LISTS / "model_labelled.csv").open(encoding="utf-8", newline="") as file:
-        read = {(row["set"], row["id"]): [row["rubric"]] for row in csv.DictReader(file)}
+    sections, read = read_list("sections"), _read_by_model()
     found = []
     for dataset in datasets:
         by_section = {}
         if name := _SECTION_FILES.get(dataset):
-            rows = _rows(data, f"rubrics/{name}")
+            rows = read_set(data, f"rubrics/{name}").values()
             by_section = {row["id"]: sections[name].get(row["rubric"]) for row in rows}
-        for row in _rows(data, dataset):
+        for id_, row in read_set(data, dataset).items():
             folders = row.get("url", "").lower().split("/")[3:-1]
             by_url = next((sections["url"][f] for f in folders if f in sections["url"]), [])
-            own = read.get((dataset, row["id"]))
-            article = Article(
-                row["id"], row.get("title", ""), row.get("text", ""), source=row.get("source")
-            )
-            found.append(
-                LabelledArticle(
-                    dataset, article, own or by_section.get(row["id"]) or by_url, bool(own)
-                )
-            )
+            own, share = read.get(id_, (None, 0))
+            allowed = own or by_section.get(id_) or by_url
+            found.append(LabelledArticle(dataset, row["article"], row["day"], allowed, share))
     return found
 
 
-def _rows(data: Path, dataset: str) -> list[dict]:
-    with gzip.open(data / f"{dataset}.jsonl.gz", "rb") as file:
-        return [json.loads(line) for line in file]
+def _read_by_model() -> dict[str, tuple[list[str], float]]:
+    """By id: the rubrics that a language model gave, and the article's share in that label."""
+    read = {row["id"]: ([row["rubric"]], 1.0) for row in read_labels(LISTS / "model_labelled.csv")}
+    for row in read_openings():
+        if row["kind"] != "filler":
+            rubrics = [name for name in (row["rubric"], row["also"]) if name]
+            read[row["id"]] = rubrics or ["none"], row["share"]
+    return read

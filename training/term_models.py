@@ -3,6 +3,7 @@
 import csv
 import gzip
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
@@ -16,11 +17,13 @@ from svodka.learning.term_weights import TermWeights
 from svodka.model import Article
 from svodka.similarity.vectors import document_frequencies, smooth_idf, tfidf_vectors
 from svodka.stages.rubrics.by_example import WordVectors
-from svodka.stages.rubrics.general import GeneralModel
+from svodka.stages.rubrics.general import NO_NEWS, GeneralModel
 
 LABELS = Path(__file__).parent / "labels"
 MOSCOW = timezone(timedelta(hours=3))
 KEPT_BACK = "2024-11-23", "2024-11-27"
+# The articles of one story or matter together weigh less than as many unrelated ones.
+SIZE_DISCOUNT = 0.6
 # Beside the word vectors, which are shorter than one.
 RUBRIC_SCALE = 1 / 6
 # The files of `LABELS` that label every article of some days, and the sets that hold the texts.
@@ -36,12 +39,14 @@ def read_set(data: Path, name: str) -> dict[str, dict]:
     rows = {}
     with gzip.open(data / f"{name}.jsonl.gz", "rb") as file:
         for row in map(json.loads, file):
-            time = datetime.fromisoformat(row["published"]) if row.get("published") else None
+            # A saved page may be dated by its year or month alone.
+            is_dated = len(str(row.get("published"))) >= len(KEPT_BACK[0])
+            time = datetime.fromisoformat(row["published"]) if is_dated else None
             if time:
                 time = time.astimezone(MOSCOW) if time.tzinfo else time.replace(tzinfo=MOSCOW)
             day = str(time.date()) if time else ""
             if not KEPT_BACK[0] <= day <= KEPT_BACK[1]:
-                title, text = row.get("title", ""), row.get("text", "")
+                title, text = row.get("title") or "", row.get("text") or ""
                 article = Article(row["id"], title, text, row.get("url"), row.get("source"), time)
                 rows[row["id"]] = row | {"article": article, "day": day, "set": name}
     return rows
@@ -57,6 +62,13 @@ def with_texts(data: Path, labels: Iterable[dict]) -> list[dict]:
 def read_labels(path: Path) -> list[dict]:
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def read_openings() -> list[dict]:
+    """The labels that were given to stories, a row for each article with its `share` in them."""
+    rows = read_labels(LABELS / "openings.csv")
+    sizes = Counter(row["story"] for row in rows)
+    return [row | {"share": sizes[row["story"]] ** -SIZE_DISCOUNT} for row in rows]
 
 
 def labelled_days(data: Path, labels: Path = LABELS) -> list[dict]:
@@ -80,7 +92,9 @@ def term_meanings(hashes: np.ndarray) -> np.ndarray:
     """Each term's word vector and its weights for the built-in rubrics; zeros if it has none."""
     general = GeneralModel.shipped()
     rows, known = find_sorted(general.keys, short_keys(hashes))
-    rubrics = general.weights[rows] * known[:, None]
+    # The column for "no news" has learned from the very labels that junk is scored on.
+    rubrics = general.weights[rows, :NO_NEWS] * known[:, None]
+    rubrics -= rubrics.mean(axis=1, keepdims=True)
     rubrics *= RUBRIC_SCALE / general.weights.std()
     return np.hstack([WordVectors.shipped().of(hashes), rubrics])
 

@@ -50,8 +50,8 @@ def test_top_shows_the_most_important_and_keeps_the_rest():
 
 def test_order_by_importance_and_by_time():
     rubrics = {"Всё": "НЕ несуществующее"}
-    by_importance = svodka.digest(example_rows(), rubrics=rubrics, order="importance").stories
-    importance = [story.importance for story in by_importance]
+    by_importance = svodka.digest(example_rows(), rubrics=rubrics, order="importance")
+    importance = [line.lead.importance for line in by_importance.storylines]
     assert importance == sorted(importance, reverse=True)
     by_time = svodka.digest(example_rows(), rubrics=rubrics, order="time").stories
     times = [min(article.published for article in story.articles) for story in by_time]

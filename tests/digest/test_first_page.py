@@ -112,8 +112,15 @@ def test_the_flood_example_has_a_storyline_a_discrepancy_a_correction_and_an_ad(
     assert [story.id for story in digest.stories if not story.shown] == ["dam11"]
 
 
-def test_a_doubtful_trifle_fills_no_place_in_a_long_digest():
-    trifle = {"id": "trifle", "text": "Вот такой кот гуляет по набережной"}
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Кот гуляет по набережной и ловит голубей",
+        "Главное за день: парламент принял закон о налогах, президент подписал бюджет",
+    ],
+)
+def test_a_doubtful_story_fills_no_place_in_a_long_digest(text):
+    trifle = {"id": "trifle", "text": text}
 
     def is_shown(rows, **options):
         (story,) = [

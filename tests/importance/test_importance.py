@@ -71,6 +71,24 @@ def test_weights_and_reach_count():
     assert usual == unknown == weigh([LAW], [0], reach=[np.nan]).scores[0]
 
 
+@pytest.mark.parametrize(
+    ("template", "counts"),
+    [
+        ("При крушении поезда под Озерянском погибли {} пассажиров", True),
+        ("Train crash kills passengers: {} dead near Ozeryansk", True),
+        ("Под Озерянском погиб {}-летний дом культуры", False),
+        ("Veteran tortoise is dead at {} in Ozeryansk", False),
+    ],
+)
+def test_a_higher_toll_weighs_more_and_an_age_does_not(template, counts):
+    few, many = (weigh([template.format(number)], [0]).grades[0] for number in (5, 150))
+    assert many > few + 0.1 if counts else many == pytest.approx(few)
+
+
+def test_a_word_of_death_alone_is_weighed():
+    assert weigh(["Погиб"], [0]).scores[0] > 0
+
+
 def test_likely_junk_sinks():
     sure, doubtful, ad = (weigh([LAW], [0], junk=[junk]).scores[0] for junk in (0, 0.6, 1))
     assert sure > doubtful > ad > 0
@@ -93,7 +111,7 @@ def test_a_new_development_outweighs_a_retelling():
 
 def test_a_lesser_storyline_on_the_same_matter_gives_way():
     found = weigh([LAW, LAW, f"{LAW} на год", MATCH], [0, 0, 1, 2])
-    assert found.novelty.tolist() == [1, 0.25, 1]
+    assert found.novelty.tolist() == pytest.approx([1, 0.1, 1])
     assert found.reasons(1)[-1] == "close to a more important storyline"
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from svodka.model import Article
 from svodka.stages.importance import Carriers, weigh_storylines
-from svodka.stages.junk import JUNK, NEWS, find_junk
+from svodka.stages.junk import JUNK, KINDS, NEWS, find_junk
 from svodka.text import analyse
 
 ROOT = Path(__file__).parents[2]
@@ -50,5 +50,6 @@ def test_junk_follows_the_kinds_that_it_is_fitted_to(rows):
     articles = [row["article"] for row in rows]
     corpus = analyse(articles)
     kinds = np.array([{"Спорт": 2, "Культура": 1}.get(row["rubric"], NEWS) for row in rows])
-    found = find_junk(corpus, articles, fit(corpus, kinds))
+    labels = [{"kind": KINDS[kind], "filler": kind != NEWS} for kind in kinds]
+    found = find_junk(corpus, articles, fit(corpus, labels))
     assert found.probabilities[kinds == JUNK].min() > found.probabilities[kinds == NEWS].max()

@@ -82,7 +82,23 @@ def test_unlabelled_ads_and_junk_are_found_and_explained_by_their_own_words():
     assert news is None
     assert all(word in PITCH.lower() for word in ad.arguments["words"])
     assert translate(junk, "ru").startswith("не похоже на новость: ")
-    assert "гороскоп" in junk
+    assert "астрологи" in junk
+
+
+@pytest.mark.parametrize(
+    "headline",
+    [
+        "Главные новости дня: парламент принял бюджет, в порту загорелся склад",
+        "🎧 Подкаст «Что нового». Парламент принял бюджет",
+        "Morning briefing: budget passes, port fire is out",
+        "5 things the budget changes in Ozeryansk",
+        "Opinion: the council's budget is a mistake",
+    ],
+)
+def test_a_round_up_or_a_column_is_filler_but_no_junk(headline):
+    kinds = judge(Article(title=headline), FIRE, Article(title="Council passes 5 budget laws"))
+    assert [KINDS[kind] for kind in kinds.kinds] == ["news"] * 3
+    assert kinds.filler[0] > 0.8 > 0.3 > kinds.filler[1:].max()
 
 
 def test_an_article_is_judged_alike_in_any_company():

@@ -7,7 +7,7 @@ from pathlib import Path
 EXAMPLES = Path(__file__).parents[2] / "examples"
 NEWS = EXAMPLES / "news_ru.jsonl"
 EDITED = "rubrics/ru_lenta_headlines rubrics/ru_ria rubrics/ru_bsnlp rubrics/en_bbc"
-OTHER_SETS = "stories/en_allsides bulk/ru_posts bulk/en_news pairs/en_semeval"
+OTHER_SETS = "stories/en_allsides bulk/ru_posts bulk/en_news pairs/en_semeval pages/index"
 NO_NEWS = {
     "ad": "Купите наши окна со скидкой, звоните и закажите {} штук сегодня!",
     "junk": "Доброе утро, друзья! Всем хорошего настроения и {} котиков!",

@@ -5,24 +5,37 @@ No text is read here, so an input that does not fit in memory is chosen from in 
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from svodka.arrays import Bools, Floats, Ints
 from svodka.compose.grouping import Groups
+from svodka.compose.headlines import LEAST_MERIT
 from svodka.compose.report.columns import supplied_reach
 from svodka.compose.selection import Selection
 from svodka.compose.settings import Settings
-from svodka.stages.importance import Carriers, Graded, Importance, grade_articles, weigh_graded
+from svodka.stages.importance import (
+    Carriers,
+    Graded,
+    Importance,
+    Spread,
+    grade_articles,
+    weigh_graded,
+)
 from svodka.stages.junk import JUNK, NEWS, Verdicts, story_kinds
 from svodka.stages.rubrics import Rubric, RubricScores, RubricSet
 
 # Reports of routine weather share one line, which has room for this many.
 _MOST_ROUTINE = 3
-# A digest of more storylines than this does not fill its spare places with doubtful trifles.
+# A digest of more storylines than this gives no place to a doubtful story.
 _FEW_STORYLINES = 50
+# A story is doubtful if no more independent outlets than this wrote it, and it is this likely to be
+# filler. The bar is stricter in a storyline that is as rare and of low consequence, and
+# strictest if none of the headlines states a fact.
+_FEW_OUTLETS = 2
+_MOST_FILLER, _MOST_FILLER_IN_TRIFLE, _MOST_FILLER_IN_TEASER = 0.55, 0.3, 0.08
 
 
 @dataclass(frozen=True)
@@ -37,6 +50,8 @@ class Evidence:
     reach: Floats
     junk: Verdicts
     graded: Graded
+    # Whether the article has a headline that states a fact, and is no teaser or label.
+    states_fact: Bools
 
     @classmethod
     def of(cls, selection: Selection) -> Self:
@@ -47,6 +62,7 @@ class Evidence:
             np.array([supplied_reach(a) if a.extra else None for a in selection.articles], float),
             selection.junk,
             grade_articles(selection.corpus),
+            selection.findings.roles.headline_choice.merits >= LEAST_MERIT,
         )
 
 
@@ -65,11 +81,11 @@ class Choice:
     placed: Ints
     # The storylines that may be among the top stories, the most important first.
     contenders: Ints
-    # For each story: an index into `KINDS`, and whether it is shown if its storyline is.
+    # For each story: an index into `KINDS`, whether it is shown if its storyline is, and its own
+    # coverage.
     kinds: Ints
     may_show: Bools
-    # The articles that count towards importance.
-    counted: Bools
+    spread: Spread
 
 
 def choose_storylines(
@@ -80,16 +96,20 @@ def choose_storylines(
     settings: Settings,
 ) -> Choice:
     """File, weigh and choose the storylines. `filing` is None if sections are not rubrics."""
-    groups, junk = evidence.groups, evidence.junk
+    groups = evidence.groups
     storylines, of_article = groups.storylines, groups.storylines[groups.stories]
     count = int(storylines.max(initial=-1)) + 1
+    if filing is not None and rubric_set.built_in:
+        filing = filing.with_outlets(evidence.outlets)
     filed = np.full(count, -1) if filing is None else filing.best(of_article)
     own_filing = None if rubric_set.built_in else filing
     counted = np.ones(len(of_article), bool)
     if own_filing is not None:
         counted = _matching(own_filing, filed[of_article])
     weights = _rubric_weights(rubric_set.rubrics, filed)
-    importance = _weigh(evidence, counted)
+    carriers = _carriers(evidence, counted)
+    importance = weigh_graded(evidence.graded, carriers)
+    spread = Spread.of(replace(carriers, storylines=groups.stories))
     scores, kinds = importance.scores * weights, _kinds(evidence)
 
     # A user who defines rubrics wants what is in them, however big the other news is.
@@ -101,35 +121,48 @@ def choose_storylines(
     # Weather that the user's own rubric or query has asked for is not routine.
     asked_for = (own_filing is not None) & (filed >= 0) | (settings.query is not None)
     routine = importance.routine_weather & ~asked_for
-    is_candidate = (weights > 0) & (np.bincount(storylines, may_show, count) > 0)
-    candidates = best_first[is_candidate[best_first]]
+
+    def with_any(stories: Bools) -> Ints:
+        return best_first[
+            ((weights > 0) & (np.bincount(storylines, stories, count) > 0))[best_first]
+        ]
+
+    if settings.top and not settings.junk and len(with_any(may_show)) > _FEW_STORYLINES:
+        may_show &= ~_doubtful(evidence, importance, spread) | asked_for[storylines]
+    candidates = with_any(may_show)
     if settings.top:
-        if not settings.junk and len(candidates) > _FEW_STORYLINES:
-            doubtful = importance.doubtful_trifles(of_article, junk.probabilities)
-            candidates = candidates[~(doubtful & ~asked_for)[candidates]]
         is_routine = routine[candidates]
         candidates = candidates[~is_routine | (np.cumsum(is_routine) <= _MOST_ROUTINE)]
     shown = _choose_shown(candidates, settings.top or count, filed, rubric_set.rubrics)
     contenders = best_first[(shown & wanted & ~routine)[best_first]]
     return Choice(
-        filed, scores, importance, shown, routine, placed, contenders, kinds, may_show, counted
+        filed, scores, importance, shown, routine, placed, contenders, kinds, may_show, spread
     )
 
 
-def _weigh(evidence: Evidence, counted: Bools) -> Importance:
+def _doubtful(evidence: Evidence, importance: Importance, spread: Spread) -> Bools:
+    """The stories of few outlets that may well be ads, junk or other filler."""
+    stories, storylines = evidence.groups.stories, evidence.groups.storylines
+    filler = np.bincount(stories, evidence.junk.filler) / np.bincount(stories)
+    is_rare = importance.spread.independent <= _FEW_OUTLETS
+    most = np.where(is_rare & importance.trifles, _MOST_FILLER_IN_TRIFLE, _MOST_FILLER)[storylines]
+    most[np.bincount(stories, evidence.states_fact) == 0] = _MOST_FILLER_IN_TEASER
+    return (spread.independent <= _FEW_OUTLETS) & (filler > most)
+
+
+def _carriers(evidence: Evidence, counted: Bools) -> Carriers:
     groups = evidence.groups
-    carriers = Carriers(
+    return Carriers(
         groups.storylines[groups.stories],
         groups.stories,
         groups.originals,
         evidence.outlets,
         weights=evidence.outlet_weights,
         reach=evidence.reach,
-        junk=evidence.junk.probabilities,
+        junk=evidence.junk.filler,
         counted=counted,
         in_edition=groups.in_edition,
     )
-    return weigh_graded(evidence.graded, carriers)
 
 
 def _kinds(evidence: Evidence) -> Ints:

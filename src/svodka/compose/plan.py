@@ -76,7 +76,8 @@ def plan_digest(
     """File, weigh, choose and order the storylines of a selection."""
     corpus, groups = selection.corpus, selection.groups
     storylines, of_article = groups.storylines, groups.storylines[groups.stories]
-    earlier, later = find_repeated_events(corpus, groups, composer.roles.headlines[composer.best])
+    headlines = composer.roles.headline_choice.printed[composer.best]
+    earlier, later = find_repeated_events(corpus, groups, headlines)
     has_news = composer.has_news
     # A late retelling that was not grouped with the story that an edition carried.
     has_news[later[groups.continued[earlier] & ~groups.continued[later]]] = False

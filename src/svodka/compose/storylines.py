@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svodka.arrays import Bools, Floats, Ints, best_in_groups, segment_sums
+from svodka.arrays import Floats, Ints, best_in_groups, segment_sums
 from svodka.compose.grouping import Groups
 from svodka.learning.term_weights import Openings
 from svodka.similarity.neighbours import nearest_neighbours
@@ -14,7 +14,7 @@ from svodka.similarity.vectors import (
     with_values,
 )
 from svodka.stages.storylines.profile_words import root_keys
-from svodka.text import Corpus, Form, Lang
+from svodka.text import Corpus, Form
 
 # An article's opening is its title and this many words of its text.
 _OPENING_WORDS = 60
@@ -58,14 +58,6 @@ def centrality(corpus: Corpus, groups: Groups) -> Floats:
     most = np.zeros(groups.count)
     np.maximum.at(most, groups.storylines, scores)
     return scores / most[groups.storylines]
-
-
-def opens_with_statement(corpus: Corpus) -> Bools:
-    """Whether each article's first sentence is no question and, if Russian, has a verb."""
-    has_verb = segment_sums(corpus.form_has(Form.VERB), corpus.sentence_starts) > 0
-    has_verb |= (corpus.languages != Lang.RUSSIAN)[corpus.sentence_articles]
-    states = has_verb & (corpus.sentence_endings != ord("?"))
-    return np.append(states, False)[corpus.article_sentences[:-1]]
 
 
 def find_repeated_events(corpus: Corpus, groups: Groups, headlines: Ints) -> tuple[Ints, Ints]:

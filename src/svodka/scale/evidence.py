@@ -13,9 +13,11 @@ from scipy.sparse import csr_array, vstack
 from svodka.arrays import Bools, Ints, numbered
 from svodka.compose.choice import Evidence
 from svodka.compose.grouping import Groups
+from svodka.compose.headlines import LEAST_MERIT
 from svodka.compose.overview import charted_mentions, ranked_entities
 from svodka.compose.plan import rubrics_for
 from svodka.compose.report.scanning import naming_articles
+from svodka.compose.selection import Findings
 from svodka.compose.settings import Settings
 from svodka.model import Article, Language
 from svodka.scale.blocks import as_term_vectors
@@ -24,7 +26,7 @@ from svodka.scale.shards import Shard
 from svodka.scale.survey import Survey, as_markers
 from svodka.similarity.vectors import count_matrix
 from svodka.stages.importance import Graded, grade_articles
-from svodka.stages.junk import Verdicts, find_junk
+from svodka.stages.junk import Verdicts
 from svodka.stages.rubrics import file_articles
 from svodka.text import Corpus, find_names, main_language
 
@@ -35,7 +37,8 @@ _NAMES_OF_SHARD = 100
 def judge(settings: Settings, corpus: Corpus, articles: list[Article]) -> Arrays:
     """Judge each article of a shard by itself."""
     language, everyone = main_language(corpus), np.arange(len(corpus))
-    junk, graded = find_junk(corpus, articles), grade_articles(corpus)
+    found = Findings(corpus, articles, [])
+    junk, graded = found.junk, grade_articles(corpus)
     filing = file_articles(corpus, articles, rubrics_for(settings, language))
     watchlist = settings.watchlist
     named = naming_articles(corpus, articles, watchlist) if watchlist else everyone[:0]
@@ -43,6 +46,8 @@ def judge(settings: Settings, corpus: Corpus, articles: list[Article]) -> Arrays
         "figures": graded.figures,
         "kinds": junk.kinds,
         "junk": junk.probabilities,
+        "filler": junk.filler,
+        "states_fact": found.roles.headline_choice.merits >= LEAST_MERIT,
         "labelled": np.isin(everyone, list(junk.labels)),
         "names_object": np.isin(everyone, named),
         **as_term_vectors("openings", graded.openings(everyone), corpus),
@@ -125,8 +130,9 @@ class Judged:
             numbers[signs],
             weights[signs],
             survey.facts["reach"],
-            Verdicts(self.column("kinds"), self.column("junk"), labels),
+            Verdicts(self.column("kinds"), self.column("junk"), self.column("filler"), labels),
             Graded(self.column("figures"), self._openings),
+            self.column("states_fact"),
         )
 
     def _openings(self, articles: Ints) -> csr_array:

@@ -1,7 +1,7 @@
 """Weighing storylines by consequence and spread; see docs/methods/digest.md."""
 
 from svodka.stages.importance.consequence import ImportanceModel, routine_weather
-from svodka.stages.importance.spread import Carriers
+from svodka.stages.importance.spread import Carriers, Spread
 from svodka.stages.importance.weighing import (
     Graded,
     Importance,
@@ -15,6 +15,7 @@ __all__ = [
     "Graded",
     "Importance",
     "ImportanceModel",
+    "Spread",
     "grade_articles",
     "routine_weather",
     "weigh_graded",

@@ -4,14 +4,12 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from svodka.arrays import Bools, Floats, Ints, best_in_groups, first_equal
 from svodka.similarity.vectors import count_matrix
 
 # An outlet that only reprinted the news is no independent source, though it did choose it.
-REPRINT_CREDIT = 0.3
+_REPRINT_CREDIT = 0.3
 # The same holds for the second and later outlets of a network.
 _SISTER_CREDIT = 0.3
 # For an article of a story that an earlier edition has carried.
@@ -40,7 +38,7 @@ class Carriers:
     weights: Floats | None = None
     # The size of its audience; NaN where that is unknown.
     reach: Floats | None = None
-    # The probability that the article is an ad or junk; 0 by default.
+    # The probability that the article is an ad, junk or other filler; 0 by default.
     junk: Floats | None = None
     # The articles that count, such as those that match a query; all by default.
     counted: Bools | None = None
@@ -76,7 +74,7 @@ class Spread:
         retold = np.isin(carriers.stories[at], carriers.stories[carried])
         own = first_equal(carriers.originals[at]) == np.arange(len(at))
         reach = np.full(len(at), np.nan) if carriers.reach is None else carriers.reach[at]
-        credit = np.where(own, 1, REPRINT_CREDIT) * np.where(retold, _RETOLD_CREDIT, 1)
+        credit = np.where(own, 1, _REPRINT_CREDIT) * np.where(retold, _RETOLD_CREDIT, 1)
         credit *= _reach_credit(reach) * (1 if carriers.weights is None else carriers.weights[at])
         if carriers.junk is not None:
             credit *= np.maximum(1 - carriers.junk[at], _LEAST_NEWS_CREDIT)
@@ -125,9 +123,13 @@ def find_networks(outlets: Ints, originals: Ints) -> Ints:
     shares = shared.data / np.sqrt(sizes[left] * sizes[right])
     tied = (left != right) & (shared.data >= _LEAST_SHARED_TEXTS) & (shares >= _LEAST_SHARED_SHARE)
     ties = np.flatnonzero(tied)[best_in_groups(left[tied], shares[tied])]
-    graph = csr_array((shares[ties], (left[ties], right[ties])), (count, count))
-    networks: Ints = connected_components(graph, directed=False)[1].astype(np.int64)
-    return networks
+    partners = np.arange(count)
+    partners[left[ties]] = right[ties]
+    # Following the closest partners ends in a circle, whose lowest number names the network.
+    networks = np.arange(count)
+    for _ in range(count.bit_length()):
+        networks, partners = np.minimum(networks, networks[partners]), partners[partners]
+    return networks[partners]
 
 
 def _reach_credit(reach: Floats) -> Floats:

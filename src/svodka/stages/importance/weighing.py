@@ -21,12 +21,11 @@ _WEATHER_SHARE = 0.5
 # Somebody writes a full report on a weighty matter, however few carry it.
 _FULL_REPORT_WORDS, _LEAST_DEPTH = 200, 0.05
 _HIGH_GRADE, _LOW_GRADE = 1.6, 0.6
-_MOST_DOUBTFUL_OUTLETS = 2
 # A single word may have another sense, so a reason names a topic only if articles average more.
 _TOPICS_SHOWN, _LEAST_TOPIC_WORDS = 2, 1.3
 # A storyline is compared with this many of the most important. Above this cosine with a more
 # important one it loses quickly, down to this share.
-_LEADERS, _ALIKE_COSINE, _ALIKE_SLOPE, _LEAST_NOVELTY = 20, 0.15, 10, 0.25
+_LEADERS, _ALIKE_COSINE, _ALIKE_SLOPE, _LEAST_NOVELTY = 200, 0.12, 12, 0.1
 # Only this many of the most important are compared; the rest are far from any top place.
 _COMPARED = 5_000
 
@@ -49,14 +48,10 @@ class Importance:
     # For each article that counts, as `spread.articles` lists them.
     article_grades: Floats
 
-    def doubtful_trifles(self, storylines: Ints, junk: Floats) -> Bools:
-        """The trifles that few outlets carried, and that are more likely junk than news.
-
-        The arguments give each article's storyline and its probability of being an ad or junk.
-        """
-        doubts = np.bincount(storylines, junk) / np.bincount(storylines)
-        is_rare = self.spread.independent <= _MOST_DOUBTFUL_OUTLETS
-        return (doubts > 0.5) & (self.grades < _LOW_GRADE) & is_rare
+    @property
+    def trifles(self) -> Bools:
+        """The storylines of low consequence."""
+        return self.grades < _LOW_GRADE
 
     def reasons(self, storyline: int) -> list[Message]:
         """A few short phrases that say why the storyline weighs what it does."""
@@ -162,7 +157,8 @@ def weigh_graded(
     weather = (mean("routine_weather") >= _WEATHER_SHARE) & (topics["deaths"] == 0)
     compared = np.flatnonzero(np.isin(storylines, np.argsort(-scores, kind="stable")[:_COMPARED]))
     texts = count_matrix(storylines[compared], np.arange(len(compared)), (count, len(compared)))
-    novelty = _novelty(unit_rows(texts @ graded.openings(spread.articles[compared])), scores)
+    likeness = _likeness(unit_rows(texts @ graded.openings(spread.articles[compared])), scores)
+    novelty = np.clip(np.exp(_ALIKE_SLOPE * (_ALIKE_COSINE - likeness)), _LEAST_NOVELTY, 1)
     return Importance(scores * novelty, features[:, 0], weather, spread, novelty, topics, grades)
 
 
@@ -178,12 +174,14 @@ def ranking_features(words: Ints, spread: Spread, storylines: Ints, grades: Floa
     return np.column_stack([mean, *logs, depth])
 
 
-def _novelty(vectors: csr_array, scores: Floats) -> Floats:
-    """The share of its score that each storyline keeps, so that one matter takes one top place."""
+def _likeness(vectors: csr_array, scores: Floats) -> Floats:
+    """Each storyline's greatest cosine with a more important one."""
     leaders = np.argsort(-scores, kind="stable")[:_LEADERS]
-    cosines = vectors @ vectors[leaders].T.toarray()
-    closest = (cosines * (scores[leaders] > scores[:, None])).max(axis=1, initial=0)
-    return np.clip(np.exp(_ALIKE_SLOPE * (_ALIKE_COSINE - closest)), _LEAST_NOVELTY, 1)
+    cosines = (vectors @ vectors[leaders].T).tocoo()
+    rows, places = cosines.coords
+    likeness = np.zeros(len(scores), cosines.dtype)
+    np.maximum.at(likeness, rows, cosines.data * (scores[leaders[places]] > scores[rows]))
+    return likeness
 
 
 def _recency(times: Floats, storylines: Ints, count: int) -> Floats:

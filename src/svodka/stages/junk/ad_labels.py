@@ -48,7 +48,7 @@ def find_ad_label(article: Article) -> AdLabel | None:
         found = [
             AdLabel(name or match[0].strip(" \t\r*_.()[]"), match.start())
             for signs, pattern, name in _LABELS
-            if any(sign in field for sign in signs) and (match := pattern.search(field))
+            if any(map(field.__contains__, signs)) and (match := pattern.search(field))
         ]
         if found:
             first = min(found, key=lambda label: label.offset)

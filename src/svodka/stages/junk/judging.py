@@ -15,24 +15,27 @@ from svodka.messages import Message
 from svodka.model import Article
 from svodka.stages.junk.ad_labels import find_ad_label
 from svodka.stages.junk.features import Features, paragraph_starts
+from svodka.stages.junk.genres import announces_filler
 from svodka.text import Corpus, Form, Lang
 
 KINDS = ("news", "ad", "junk")
 NEWS, AD, JUNK = range(3)
 
-_FILE = SHIPPED / "junk.npz", "ads and junk", 1
+_FILE = SHIPPED / "junk.npz", "ads and junk", 2
 # Above a half, because losing real news is the worse error.
-_LEAST_PROBABILITY = 0.8
+_LEAST_PROBABILITY = 0.85
 # A story that this many outlets wrote in their own words stays, unless it is labelled as paid.
 _INDEPENDENT_OUTLETS = 3
 # An appended ad has this many words besides its label, and the news before it is this sure.
 _APPENDED_WORDS, _MOST_DOUBT_BEFORE_AD = 12, 0.25
 _WORDS_IN_REASON = 4
+# The probability of filler under a headline such as "5 things to know".
+_ANNOUNCED_FILLER = 0.9
 
 
 @dataclass(frozen=True)
 class JunkModel:
-    """Two logistic regressions: whether an article is no news, and if so whether it is an ad."""
+    """Logistic regressions: whether an article is no news, if so whether an ad, and if filler."""
 
     terms: TermWeights
     style: Floats
@@ -59,6 +62,9 @@ class Verdicts:
     kinds: Ints
     # That the article is an ad or junk. It is 1 under an ad's label.
     probabilities: Floats
+    # That it is filler: either of those, or a round-up, podcast, column or feature. Such news is
+    # never called junk, but it reports no event.
+    filler: Floats
     # The articles that are labelled as paid, with the label.
     labels: dict[int, str]
 
@@ -93,8 +99,8 @@ def find_junk(corpus: Corpus, articles: Sequence[Article], model: JunkModel | No
     A text in another language than Russian or English is news, unless it is labelled as paid.
     """
     model = model or JunkModel.shipped()
-    no_news, ad = model.probabilities(Features.of_articles(corpus)).T
-    no_news = np.where(corpus.languages == Lang.OTHER, 0, no_news)
+    is_readable = corpus.languages != Lang.OTHER
+    no_news, ad, filler = model.probabilities(Features.of_articles(corpus)).T * is_readable
     kinds = np.where(no_news < _LEAST_PROBABILITY, NEWS, np.where(ad > 0.5, AD, JUNK))
 
     found = {at: label for at, article in enumerate(articles) if (label := find_ad_label(article))}
@@ -103,9 +109,10 @@ def find_junk(corpus: Corpus, articles: Sequence[Article], model: JunkModel | No
     doubts = _doubts_before_appended_ads(corpus.take(labelled), offsets, model)
     paid = doubts > _MOST_DOUBT_BEFORE_AD
     kinds[labelled], no_news[labelled] = np.where(paid, AD, NEWS), np.where(paid, 1, doubts)
-    return Kinds(
-        kinds, no_news, {at: found[at].name for at in labelled[paid].tolist()}, corpus, model
-    )
+    filler = np.maximum(filler, _ANNOUNCED_FILLER * announces_filler(corpus))
+    filler[labelled] = no_news[labelled]
+    labels = {at: found[at].name for at in labelled[paid].tolist()}
+    return Kinds(kinds, no_news, np.maximum(filler, no_news), labels, corpus, model)
 
 
 def story_kinds(kinds: Verdicts, stories: Ints, originals: Ints, outlets: Ints) -> Ints:
@@ -158,14 +165,13 @@ def _weightiest_words(corpus: Corpus, model: JunkModel) -> list[list[str]]:
     openings = features.openings
     vectors, weights = model.terms.factors(features.counts, features.hashes)
     shares = vectors.multiply(weights[:, 0]).tocsr()
-    terms, forms = openings.terms(corpus), corpus.forms[openings.tokens]
-    term_count = len(corpus.vocabulary.term_hashes)
+    terms, forms = features.word_columns
     words: list[list[str]] = [[] for _ in range(len(corpus))]
     if not len(terms):
         return words
-    scores = shares[openings.articles, terms] + shares[openings.articles, term_count + forms]
-    scores *= ~corpus.vocabulary.has(Form.STOP | Form.NUMBER)[forms]
-    distinct = best_in_groups(openings.articles * term_count + terms, scores)
+    scores = shares[openings.articles, terms] + shares[openings.articles, forms]
+    scores *= ~corpus.vocabulary.has(Form.STOP | Form.NUMBER)[corpus.forms[openings.tokens]]
+    distinct = best_in_groups(openings.articles * len(features.hashes) + terms, scores)
     for at in distinct[np.argsort(-scores[distinct], kind="stable")].tolist():
         if scores[at] > 0 and len(own := words[openings.articles[at]]) < _WORDS_IN_REASON:
             own.append(corpus.token_text(openings.tokens[at]).lower())

@@ -13,7 +13,7 @@ from svodka.query import Matcher
 from svodka.query.asides import find_asides
 from svodka.query.matcher import token_runs
 from svodka.query.phrases import NOWHERE
-from svodka.similarity.vectors import count_matrix, group_sums
+from svodka.similarity.vectors import count_matrix, group_sums, with_values
 from svodka.stages.rubrics.by_example import classify_by_example
 from svodka.stages.rubrics.general import Prediction, classify_generally, prominence
 from svodka.stages.rubrics.rubric import Rubric, RubricSet
@@ -24,6 +24,11 @@ from svodka.workers import SERIAL, Workers
 _ALSO_LIKELY = 0.25
 # What the user has asked for in words scores 0.5 or more, and so comes before any guess.
 _BELOW_QUERIES = 0.49
+
+# An outlet is reckoned to have this many further articles, on the input's usual subjects.
+_USUAL_ARTICLES, _LEAST_SHARE = 5, 0.01
+# How far its subjects sway each of its articles: 1 would be Bayes' rule.
+_OUTLET_POWER = 0.7
 
 # A word that speaks for a learned rubric less than this share of the best one is not shown.
 _SHOWN_SHARE = 0.35
@@ -58,6 +63,20 @@ class RubricScores:
         best, filed = np.full(ranked.shape[0], -1), np.diff(ranked.indptr) > 0
         best[filed] = ranked.indices[ranked.indptr[:-1][filed]]
         return best
+
+    def with_outlets(self, outlets: Ints) -> "RubricScores":
+        """The scores, moved towards what each article's outlet mostly writes of.
+
+        `outlets` numbers each article's own, from 0.
+        """
+        scores = self.scores
+        own, columns = outlets[owners(scores.indptr)], scores.indices
+        usual = (scores.sum(axis=0)[columns] - scores.data) / max(len(outlets) - 1, 1)
+        others = group_sums(outlets, scores).toarray()[own, columns] - scores.data
+        sizes = np.bincount(outlets)[own] - 1
+        shares = (others + _USUAL_ARTICLES * usual) / (sizes + _USUAL_ARTICLES)
+        moved = scores.data * ((shares + _LEAST_SHARE) / (usual + _LEAST_SHARE)) ** _OUTLET_POWER
+        return RubricScores(self.rubrics, with_values(scores, moved))
 
     def ranked(self, scores: csr_array) -> csr_array:
         """Each row's entries, best first: by score, then by the set's order, a child first."""
