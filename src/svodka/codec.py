@@ -232,7 +232,7 @@ def _converter(kind: Any) -> _Converter:
     if kind in (datetime, date, time):
         return _Converter(lambda value, _: value.isoformat(), lambda s, _: kind.fromisoformat(s))
     if kind is tzinfo:
-        return _Converter(lambda zone, _: zone_name(zone), lambda name, _: _zone(name))
+        return _Converter(lambda zone, _: zone_name(zone), lambda name, _: resolve_zone(name))
     if kind in (str, int, float, bool) or origin is Literal:
         return _UNCHANGED
     if origin in (Union, UnionType) and len(others := set(arguments) - {NoneType}) == 1:
@@ -247,9 +247,6 @@ def _converter(kind: Any) -> _Converter:
     elif kind is not Any:
         raise TypeError(f"a field of type {kind} cannot be stored")
     return _Converter(lambda value, _: _tagged(value), lambda value, _: _untagged(value))
-
-
-_zone = cache(resolve_zone)
 
 
 def _article_id(article: Article, articles: dict[str, Article]) -> str:

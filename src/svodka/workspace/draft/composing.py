@@ -100,10 +100,10 @@ class Selection:
         return cls(rows, [False] * len(rows), storylines_of(db, stories), links_of(db, stories))
 
     def compose_part(self, settings: Settings, marked: Sequence[MarkedName] = ()) -> Digest:
-        """The digest of a few stories. `marked` are the names that others give legal notices."""
+        """A digest of a few stories, with no counts. Other stories give `marked` their notices."""
         selected = self._selected(settings, SERIAL)
         selected.findings.marked.markings.append((-1, Markings(list(marked), [], [])))
-        return assemble_digest(selected, settings)
+        return assemble_digest(selected, settings, counted=False)
 
     def compose(self, settings: Settings, workers: Workers = SERIAL) -> Composed:
         selected = self._selected(settings, workers)

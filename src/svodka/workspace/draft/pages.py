@@ -16,12 +16,14 @@ from svodka.workspace.draft.outline import Outline
 from svodka.workspace.errors import NotFound
 from svodka.workspace.store import edits
 from svodka.workspace.store.articles import select
-from svodka.workspace.store.database import LISTED, Connection, dumps
+from svodka.workspace.store.batches import in_batches
+from svodka.workspace.store.database import LISTED, Connection, dumps, single
 from svodka.workspace.views import Card, Draft, DraftSection, Kind, View
 
 Shown = TypeVar("Shown", Story, Card)
 
 _SECTIONS_NAMED = 20
+_READ_AT_ONCE = 200
 # An annotation of the analyst's that is no longer also stands under a top story.
 _LONGEST_FACT = 300
 
@@ -148,4 +150,7 @@ def _stored(db: Connection, part: str, stories: Sequence[str]) -> Iterator[Any]:
     """A column of the stories' rows. A patch's row takes the place of the whole draft's."""
     # SQLite takes the bare column from the row with the maximum.
     latest = f"SELECT {part}, max(patch) FROM draft WHERE story IN {LISTED} GROUP BY story"
-    return (orjson.loads(text) for text, _ in db.execute(latest, [dumps(list(map(int, stories)))]))
+    # Row by row, the interpreter lock would go to a running update after each.
+    joined = f"SELECT '[' || group_concat({part}) || ']' FROM ({latest})"
+    for batch in in_batches(list(map(int, stories)), _READ_AT_ONCE):
+        yield from orjson.loads(single(db, joined, dumps(batch)) or "[]")
