@@ -1,10 +1,12 @@
 """Filing articles under rubrics, as rows that quote the sentences behind each decision."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 from typing import Literal
 
-from svodka.arrays import owners
+import numpy as np
+
+from svodka.arrays import owners, starts_of
 from svodka.errors import check_choice
 from svodka.model import Article, Language
 from svodka.options import Inputs, Options
@@ -59,29 +61,44 @@ def classify_articles(
     pairs = list(zip(owners(ranked.indptr).tolist(), ranked.indices.tolist(), strict=True))
     names = [labels[rubric] for _, rubric in pairs]
     scores = ranked.data.astype(float).round(3).tolist()
-    fragments = [
-        [_quote(corpus, articles, article, labels[rubric], fragment) for fragment in found]
-        for (article, rubric), found in zip(pairs, filing.fragments(pairs), strict=True)
+    found = filing.fragments(pairs)
+    starts = starts_of(list(map(len, found)))
+    rubrics = [name for name, own in zip(names, found, strict=True) for _ in own]
+    quoted = _quote(corpus, articles, rubrics, list(chain.from_iterable(found)))
+    bounds = zip(
+        pairwise(ranked.indptr.tolist()), pairwise(starts[ranked.indptr].tolist()), strict=True
+    )
+    return [
+        Classified(article.id, names[begin:end], scores[begin:end], quoted[first:last], article)
+        for article, ((begin, end), (first, last)) in zip(articles, bounds, strict=True)
     ]
-    rows = []
-    for article, (begin, end) in zip(articles, pairwise(ranked.indptr.tolist()), strict=True):
-        quoted = [fragment for found in fragments[begin:end] for fragment in found]
-        rows.append(Classified(article.id, names[begin:end], scores[begin:end], quoted, article))
-    return rows
 
 
 def _quote(
-    corpus: Corpus, articles: list[Article], article: int, rubric: str, found: Fragment
-) -> SignificantFragment:
-    given = articles[article]
-    in_title = corpus.sentence_in_title[found.sentence]
-    masked = corpus.titles[article] if in_title else corpus.texts[article]
-    start, end = corpus.sentence_spans[found.sentence].tolist()
-    span = corpus.token_spans.item
-    words = [
-        readable(masked[span(first, 0) : span(last - 1, 1)]) for first, last in found.token_ranges
-    ]
-    text = (given.title if in_title else given.text)[start:end]
-    return SignificantFragment(
-        rubric, "title" if in_title else "text", start, end, text, tuple(words)
+    corpus: Corpus, articles: list[Article], rubrics: list[str], found: list[Fragment]
+) -> list[SignificantFragment]:
+    """Each fragment as text, under its rubric."""
+    sentences = np.array([fragment.sentence for fragment in found], np.int64)
+    runs = np.array([at for f in found for run in f.token_ranges for at in run], np.int64)
+    spans = zip(
+        corpus.token_spans[runs[::2], 0].tolist(),
+        corpus.token_spans[runs[1::2] - 1, 1].tolist(),
+        strict=True,
     )
+    quoted = []
+    for rubric, fragment, at, in_title, (start, end) in zip(
+        rubrics,
+        found,
+        corpus.sentence_articles[sentences].tolist(),
+        corpus.sentence_in_title[sentences].tolist(),
+        corpus.sentence_spans[sentences].tolist(),
+        strict=True,
+    ):
+        masked = corpus.titles[at] if in_title else corpus.texts[at]
+        pieces = [masked[a:b] for a, b in islice(spans, len(fragment.token_ranges))]
+        words = tuple([piece if piece.isalpha() else readable(piece) for piece in pieces])
+        text = (articles[at].title if in_title else articles[at].text)[start:end]
+        quoted.append(
+            SignificantFragment(rubric, "title" if in_title else "text", start, end, text, words)
+        )
+    return quoted
