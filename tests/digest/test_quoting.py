@@ -295,3 +295,8 @@ def test_the_ellipsis_that_opens_a_quotation_does_not_close_the_annotation():
     lead = "Мэр Заречья Иван Петров заявил, что объезд старого моста пойдёт по плотине."
     text = said(story({"title": CLAIM, "text": f'{lead} "…Потерпите", — сказал он.'}).annotation)
     assert not text.endswith("…")
+
+
+def test_a_denial_in_the_words_of_the_headline_is_no_repeat():
+    denial = "Мост через Вымку в Заречье на ремонт не закроют, считают в мэрии."
+    assert denial in said(post(f"{CLAIM}, пишут СМИ. {denial}").annotation)

@@ -21,17 +21,22 @@ _EMPTY, _FILLER, _SEQUEL = 0.55, 0.45, 0.5
 _FILLER_IN_ARTICLE = 0.6
 # An article seldom opens with a sequel: only where its page has lost the lead.
 _LOST_LEAD = 0.85
+# Up to this many words, a sentence with a stock phrase or a teaser's word has nothing else.
 _LONGEST_STOCK_SENTENCE = 14
 # A sentence only says again what stands above it if no more than this share of its words is new.
 # A lead has its own share, since what follows it seldom opens an annotation as well.
 _ECHO_SHARE, _LEAD_ECHO_SHARE = 0.55, 0.4
-# A lead with this many words of its headline is empty only at this probability.
-_LEAD_WORDS_SHARED, _EMPTY_LEAD = 2, 0.7
-# With this many of the headline's words, a sentence's figure is taken to count the same thing.
-_SAME_NEWS_WORDS = 3
 # It also does if it has this share of the headline's words, and no other name or figure.
 _COVERED_SHARE = 0.7
+# With this share of its words from the headline, a sentence adds little even if it is no echo.
 _RETOLD_SHARE = 0.3
+# With this many words of the headline, a sentence is on its subject.
+_SUBJECT_WORDS = 2
+# A lead that is on the subject is empty only at this probability.
+_EMPTY_LEAD = 0.7
+# With this many of the headline's words, a sentence's figure is taken to count the same thing.
+_SAME_NEWS_WORDS = 3
+# The lead has this share of a standfirst's words.
 _STANDFIRST_SHARE = 0.6
 # A sentence that opens as «В 2015 году…» does is background.
 _YEAR_WORDS = 3
@@ -84,14 +89,9 @@ def find_offers(
 
     is_standfirst = _standfirsts(roles, sentences, is_own & stands_alone & ~is_empty, is_own)
     added = _Additions.of(roles, sentences, headlines[stories], is_empty | is_standfirst)
-    claims = roles.cues.within("claim")
-    # A retelling that says whose statement the headline is does add something.
-    attributes = claims[sentences] & ~claims[headlines[stories]] & (added.names > 0)
     is_lead = np.roll(is_standfirst, 1) | is_first
-    is_echo = added.words <= np.where(is_lead, _LEAD_ECHO_SHARE, _ECHO_SHARE) * added.sizes
-    is_echo |= (added.coverage >= _COVERED_SHARE) & (added.names == 0) & ~claims[sentences]
-    is_echo &= (added.figures == 0) & ~attributes
-    is_on_subject = is_lead & (added.shared >= _LEAD_WORDS_SHARED) & ~is_stock
+    is_echo = _echoes(roles, sentences, headlines[stories], added, is_lead)
+    is_on_subject = is_lead & (added.shared >= _SUBJECT_WORDS) & ~is_stock
     is_empty &= ~is_on_subject | (kinds.vague + filler >= _EMPTY_LEAD)
     is_known = (is_echo & is_plain) | is_standfirst
     retells = added.shared >= _RETOLD_SHARE * added.sizes
@@ -185,9 +185,21 @@ class _Additions(NamedTuple):
             total(is_new),
             total(is_new & is_name),
             total(is_new & is_figure),
-            ((shared >= _LEAD_WORDS_SHARED) | (headlines < 0))
+            ((shared >= _SUBJECT_WORDS) | (headlines < 0))
             & ~(other_figure & (shared >= _SAME_NEWS_WORDS)),
         )
+
+
+def _echoes(
+    roles: SentenceRoles, sentences: Ints, headlines: Ints, added: _Additions, is_lead: Bools
+) -> Bools:
+    """The offers that only say again what stands above them."""
+    claims, denies = roles.cues.within("claim"), roles.cues.within("denial", "negation")
+    is_echo = added.words <= np.where(is_lead, _LEAD_ECHO_SHARE, _ECHO_SHARE) * added.sizes
+    is_echo |= (added.coverage >= _COVERED_SHARE) & (added.names == 0) & ~claims[sentences]
+    # The same words are news if they say whose statement the headline is, or deny it.
+    attributes = claims[sentences] & ~claims[headlines] & (added.names > 0)
+    return is_echo & (added.figures == 0) & ~attributes & (denies[sentences] <= denies[headlines])
 
 
 def _standfirsts(roles: SentenceRoles, sentences: Ints, may_open: Bools, is_own: Bools) -> Bools:

@@ -4,14 +4,18 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from svodka.arrays import Ints, starts_of
-from svodka.compose.sentences import SentenceRoles
 from svodka.hosts import LINK, site_of
 from svodka.model import Article, Passage
 from svodka.text import Corpus, Lang, Token, readable
+
+if TYPE_CHECKING:
+    # It brings in the model and SciPy, which a search does without.
+    from svodka.compose.sentences import SentenceRoles
 
 LONGEST_HEADLINE = 220
 # A headline past the first length loses a closing aside. Past the second it is cut at any clause.
@@ -89,7 +93,7 @@ class Quoter:
     """Gives sentences of a corpus as the text to print."""
 
     def __init__(
-        self, corpus: Corpus, articles: Sequence[Article], roles: SentenceRoles | None = None
+        self, corpus: Corpus, articles: Sequence[Article], roles: "SentenceRoles | None" = None
     ) -> None:
         self._corpus, self._articles = corpus, articles
         self._lists = roles.lists if roles else {}
