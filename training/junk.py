@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 
 from svodka.model import Article
 from svodka.stages.junk import AD, KINDS, NEWS, JunkModel
-from svodka.stages.junk.ad_labels import find_ad_label
+from svodka.stages.junk.ad_labels import find_ad_labels
 from svodka.stages.junk.features import Features
 from svodka.text import Corpus, analyse
 from training.term_models import (
@@ -36,11 +36,8 @@ SET_WEIGHTS = {"pages/index": 0.3}
 
 def examples(data: Path, labels: Path = LABELS) -> list[dict]:
     """Every article whose kind is known. A later source of labels overrules an earlier one."""
-    paid = [
-        row | {"kind": "ad"}
-        for row in read_set(data, "bulk/ru_posts").values()
-        if find_ad_label(row["article"])
-    ]
+    posts = list(read_set(data, "bulk/ru_posts").values())
+    paid = [posts[at] | {"kind": "ad"} for at in find_ad_labels([row["article"] for row in posts])]
     read = with_texts(data, read_labels(LABELS / "kinds.csv"))
     openings = with_texts(data, read_openings())
     # The other sources have no label for filler, and call it news.

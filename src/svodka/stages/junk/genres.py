@@ -21,19 +21,20 @@ _OPENINGS = (
     r"how to |what to (?:know|watch|expect)|here[’']s (?:how|what|why)|in pictures|on this day",
     rf"(?:the |top |топ-)?\d\d? (?:\w+ )?(?:{_LISTED})\b",
 )
-_ANYWHERE = r"live updates|live blog|as it happened|you need to know|что нужно знать"
+_ANYWHERE = "live updates", "live blog", "as it happened", "you need to know", "что нужно знать"
 
 
 def announces_filler(corpus: Corpus) -> Bools:
     """Whether each article's title, or else the start of its text, names such a genre."""
-    headlines = (title or text for title, text in zip(corpus.titles, corpus.texts, strict=True))
-    match = _pattern().match
-    return np.array(
-        [match(line[:_HEADLINE_LENGTH].lower()) is not None for line in headlines], bool
-    )
+    pairs = zip(corpus.titles, corpus.texts, strict=True)
+    headlines = [(title or text)[:_HEADLINE_LENGTH].lower() for title, text in pairs]
+    found = np.fromiter(map(bool, map(_opening().match, headlines)), bool, len(headlines))
+    for phrase in _ANYWHERE:
+        found[[at for at, headline in enumerate(headlines) if phrase in headline]] = True
+    return found
 
 
 @cache
-def _pattern() -> re.Pattern[str]:
+def _opening() -> re.Pattern[str]:
     round_ups = "|".join(word_list("story_round_ups")).replace("_", r"\W")
-    return re.compile(rf"[\W_]*(?:{'|'.join(_OPENINGS)}|(?:{round_ups})\b|.*?(?:{_ANYWHERE}))")
+    return re.compile(rf"[\W_]*+(?:{'|'.join(_OPENINGS)}|(?:{round_ups})\b)")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -13,7 +14,7 @@ from svodka.learning.store import SHIPPED, load_model, save_model
 from svodka.learning.term_weights import TermWeights
 from svodka.messages import Message
 from svodka.model import Article
-from svodka.stages.junk.ad_labels import find_ad_label
+from svodka.stages.junk.ad_labels import find_ad_labels
 from svodka.stages.junk.features import Features, paragraph_starts
 from svodka.stages.junk.genres import announces_filler
 from svodka.text import Corpus, Form, Lang
@@ -103,7 +104,7 @@ def find_junk(corpus: Corpus, articles: Sequence[Article], model: JunkModel | No
     no_news, ad, filler = model.probabilities(Features.of_articles(corpus)).T * is_readable
     kinds = np.where(no_news < _LEAST_PROBABILITY, NEWS, np.where(ad > 0.5, AD, JUNK))
 
-    found = {at: label for at, article in enumerate(articles) if (label := find_ad_label(article))}
+    found = find_ad_labels(articles)
     labelled = np.array(list(found), np.int64)
     offsets = [label.offset for label in found.values()]
     doubts = _doubts_before_appended_ads(corpus.take(labelled), offsets, model)
@@ -160,19 +161,21 @@ def _doubts_before_appended_ads(corpus: Corpus, offsets: list[int], model: JunkM
 
 
 def _weightiest_words(corpus: Corpus, model: JunkModel) -> list[list[str]]:
-    """For each article, the words that speak most against its being news, as written."""
-    features = Features.of_articles(corpus)
-    openings = features.openings
+    """For each article, the forms of the words that speak most against its being news."""
+    features, vocabulary = Features.of_articles(corpus), corpus.vocabulary
+    rows, forms = features.openings.articles, corpus.forms[features.openings.tokens]
+    if not len(rows):
+        return [[] for _ in range(len(corpus))]
     vectors, weights = model.terms.factors(features.counts, features.hashes)
-    shares = vectors.multiply(weights[:, 0]).tocsr()
-    terms, forms = features.word_columns
-    words: list[list[str]] = [[] for _ in range(len(corpus))]
-    if not len(terms):
-        return words
-    scores = shares[openings.articles, terms] + shares[openings.articles, forms]
-    scores *= ~corpus.vocabulary.has(Form.STOP | Form.NUMBER)[corpus.forms[openings.tokens]]
-    distinct = best_in_groups(openings.articles * len(features.hashes) + terms, scores)
-    for at in distinct[np.argsort(-scores[distinct], kind="stable")].tolist():
-        if scores[at] > 0 and len(own := words[openings.articles[at]]) < _WORDS_IN_REASON:
-            own.append(corpus.token_text(openings.tokens[at]).lower())
-    return words
+    vectors.sort_indices()
+    scores = np.sum([vectors[rows, at] * weights[at, 0] for at in features.word_columns], axis=0)
+    scores *= ~vocabulary.has(Form.STOP | Form.NUMBER)[forms]
+    best = best_in_groups(rows * len(features.hashes) + features.word_columns[0], scores)
+    best = best[scores[best] > 0]
+    best = best[np.lexsort((-scores[best], rows[best]))]
+    starts = np.searchsorted(rows[best], np.arange(len(corpus) + 1)).tolist()
+    ranked = forms[best].tolist()
+    return [
+        [vocabulary.forms[form] for form in ranked[begin:end][:_WORDS_IN_REASON]]
+        for begin, end in pairwise(starts)
+    ]

@@ -20,7 +20,7 @@ _LEAST_COSINE = 0.33
 # Forecasts for two cities are much alike, and differ in this.
 _MOST_OWN_NAMES = 0.25
 _NEIGHBOURS, _SEARCH_WORDS, _GROUPS_PER_WORD = 4, 16, 100
-_ROUNDS = 3
+_ROUNDS = 4
 
 
 def merge_by_centroids(words: Words, groups: Ints, fixed: Bools) -> tuple[Ints, Ints]:
@@ -29,8 +29,13 @@ def merge_by_centroids(words: Words, groups: Ints, fixed: Bools) -> tuple[Ints, 
     No two `fixed` groups merge.
     """
     size, profiles, merges = len(groups), words.profiles, np.zeros((2, 0), np.int64)
+    sums = _word_sums(words, groups)
+    is_name, is_person = (
+        np.bincount(words.matrix.indices, words.roles & role != 0) > words.frequencies / 2
+        for role in (Role.NAME, Role.PERSON)
+    )
     for _ in range(_ROUNDS):
-        centroids = _centroids(words, groups)
+        centroids = unit_rows(sums.sorted_indices())
         near = nearest_neighbours(
             strongest(centroids, _SEARCH_WORDS),
             _NEIGHBOURS,
@@ -40,7 +45,7 @@ def merge_by_centroids(words: Words, groups: Ints, fixed: Bools) -> tuple[Ints, 
         left, right = owners(near.indptr), near.indices
         if not len(left):
             break
-        cosines, own_names = _compare(centroids, words, left, right)
+        cosines, own_names = _compare(centroids, is_name, is_person, left, right)
         first, last = time_spans(profiles, groups)
         seconds = np.fmax(last[left], last[right]) - np.fmin(first[left], first[right])
         same = (cosines > _LEAST_COSINE) & (own_names < _MOST_OWN_NAMES)
@@ -52,11 +57,12 @@ def merge_by_centroids(words: Words, groups: Ints, fixed: Bools) -> tuple[Ints, 
         renamed = np.arange(size)
         renamed[left[best]] = right[best]
         groups, merges = renamed[groups], np.hstack([merges, [left[best], right[best]]])
+        sums = count_matrix(renamed, np.arange(size), (size, size)) @ sums
     return groups, merges
 
 
-def _centroids(words: Words, groups: Ints) -> csr_array:
-    """Unit rows without numbers, for the groups of several articles; the other rows are empty.
+def _word_sums(words: Words, groups: Ints) -> csr_array:
+    """The summed words, without numbers, of each group of several articles; other rows are empty.
 
     A word's rarity is counted in groups, or a large matter would make its own words common.
     """
@@ -67,16 +73,13 @@ def _centroids(words: Words, groups: Ints) -> csr_array:
     is_large = (np.bincount(groups, sizes) >= _LEAST_ARTICLES)[groups]
     kept = keep_entries(matrix, is_large[words.stories] & (words.roles & Role.NUMBER == 0))
     vectors = unit_rows(with_values(kept, kept.data * factors[kept.indices]))
-    sums = count_matrix(groups, np.arange(size), (size, size), shares) @ vectors
-    return unit_rows(sums.sorted_indices())
+    return count_matrix(groups, np.arange(size), (size, size), np.sqrt(sizes)) @ vectors
 
 
-def _compare(centroids: csr_array, words: Words, left: Ints, right: Ints) -> tuple[Floats, Floats]:
+def _compare(
+    centroids: csr_array, is_name: Bools, is_person: Bools, left: Ints, right: Ints
+) -> tuple[Floats, Floats]:
     """For each pair: its cosine apart from persons, and the most that a side's own names weigh."""
-    is_name, is_person = (
-        np.bincount(words.matrix.indices, words.roles & role != 0) > words.frequencies / 2
-        for role in (Role.NAME, Role.PERSON)
-    )
     starts, ours, theirs = shared_entries(centroids, left, right)
     pairs, weights = owners(starts), centroids.data
     products = weights[ours] * weights[theirs] * ~is_person[centroids.indices[ours]]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svodka.arrays import Ints, Keys, best_in_groups, owners
+from svodka.arrays import Ints, Keys, best_in_groups, find_sorted, numbered, owners
 from svodka.similarity.vectors import shared_entries
 from svodka.stages.storylines.linking import Storylines
 from svodka.stages.storylines.pairs import Words
@@ -20,15 +20,15 @@ def explain_links(storylines: Storylines, corpus: Corpus, stories: Ints) -> list
     """
     explained: list[list[str]] = [[] for _ in storylines.labels]
     owner, keys = shared_keys(storylines)
-    words = OpeningWords.of(corpus)
-    if len(owner) and len(words.tokens):
-        cells = storylines.rows(stories)[words.articles] << 32 | words.keys()
-        linked = np.flatnonzero(np.isin(cells >> 32, owner))
-        cells, firsts = np.unique(cells[linked], return_index=True)
-        _, places, asked = np.intersect1d(cells, owner << 32 | keys, True, return_indices=True)
-        order = np.argsort(asked)
-        spelled = words.spell(linked[firsts[places[order]]])
-        for row, word in zip(owner[asked[order]].tolist(), spelled, strict=True):
+    rows = storylines.rows(stories)
+    linked = np.flatnonzero(np.isin(rows, owner))
+    words = OpeningWords.of(corpus.take(linked))
+    if len(words.tokens):
+        cells = rows[linked][words.articles] << 32 | words.keys()
+        firsts, _ = numbered(cells)
+        places, found = find_sorted(cells[firsts], owner << 32 | keys)
+        spelled = words.spell(firsts[places[found]])
+        for row, word in zip(owner[found].tolist(), spelled, strict=True):
             explained[row].append(word)
     return explained
 
