@@ -27,6 +27,8 @@ def test_a_type_checker_knows_the_results_and_rejects_a_misspelt_verb(
         "import svodka\n"
         "reveal_type(svodka.stories([])[0].confidence)\n"
         "reveal_type(svodka.evaluate('rubrics', [])[0].accuracy)\n"
+        "reveal_type(svodka.evaluate('order', [])[0].c_tsp)\n"
+        "reveal_type(svodka.train('rubrics', [], 'model.npz')[0].examples / 2)\n"
         "svodka.storeis([])\n"
     )
     options = ["--follow-imports=silent", "--no-site-packages", "--ignore-missing-imports"]
@@ -36,5 +38,5 @@ def test_a_type_checker_knows_the_results_and_rejects_a_misspelt_verb(
         text=True,
         cwd=tmp_path,
     )
-    assert checked.stdout.count('float"') == 2
+    assert checked.stdout.count('float"') == 4
     assert 'has no attribute "storeis"' in checked.stdout

@@ -2,6 +2,7 @@
 
 import pickle
 import warnings
+from functools import partial
 
 import pandas as pd
 import polars as pl
@@ -25,7 +26,20 @@ def test_mixed_offsets_make_one_datetime_column():
 def test_an_empty_result_keeps_its_columns(verb):
     full, empty = getattr(svodka, verb)(TEXT), getattr(svodka, verb)([])
     assert list(empty.to_pandas()) == empty.to_polars().columns == list(full.to_pandas())
+    assert empty.to_polars().schema == full.to_polars().schema
     assert empty.to_polars().schema["published"] == pl.Datetime("us", "UTC")
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
+def test_an_empty_table_has_its_header(tmp_path, suffix):
+    empty = svodka.stories([])
+    empty.write(path := tmp_path / f"empty.{suffix}")
+    read = {
+        "csv": pd.read_csv,
+        "xlsx": partial(pd.read_excel, engine="openpyxl"),
+        "parquet": pd.read_parquet,
+    }[suffix]
+    assert list(read(path)) == list(empty.to_pandas())
 
 
 def test_a_digest_gives_tables_of_stories_and_storylines(news):

@@ -93,6 +93,19 @@ def test_a_sorted_filtered_or_longer_frame_is_matched_row_by_row(news):
         rows.join(frame.assign(text="другой текст"))
 
 
+def test_columns_may_be_dropped_or_made_times_while_the_rest_tell_the_rows_apart(news):
+    rows, expected = svodka.stories(news), svodka.stories(news).join(news).story[::-1]
+    for frame in (news.assign(published=pd.to_datetime(news.published)), news[["id"]]):
+        assert rows.join(frame[::-1]).story.equals(expected)
+    with pytest.raises(svodka.UsageError, match="lacks columns"):
+        rows.join(news[["source"]])
+
+
+def test_ids_of_nineteen_digits_stay_integers(news):
+    frame = pl.from_pandas(news.assign(id=news.id + 18 * 10**17))
+    assert svodka.stories(frame).join(frame)["story"][0] == frame["id"][0]
+
+
 def test_repeated_ids_are_distinguished_and_own_columns_stay(news):
     frame = news[:3].assign(id=7, story="mine")
     joined = svodka.stories(frame).join(frame)

@@ -9,21 +9,30 @@ from svodka.options import Inputs, check_options, option_names
 from svodka.results import Rows
 
 if TYPE_CHECKING:
-    from svodka.evaluation.rubrics import RubricScore
-    from svodka.evaluation.stories import StoryScores
+    from svodka.evaluation import order, pages, rubrics, stories, storylines
+    from svodka.pages.scoring import PageScores
+
+File = str | PathLike[str]
 
 
 @overload
 def evaluate(
-    what: Literal["storylines"], inputs: Inputs, **options: Any
-) -> "Rows[StoryScores]": ...
-@overload
-def evaluate(what: Literal["rubrics"], inputs: Inputs, **options: Any) -> "Rows[RubricScore]": ...
-# The rows of these depend on the options.
+    what: Literal["stories"], inputs: Inputs, *, pairs: Inputs, **options: Any
+) -> "Rows[stories.PairScores]": ...
 @overload
 def evaluate(
-    what: Literal["stories", "order", "pages"], inputs: Inputs, **options: Any
-) -> Rows[Any]: ...
+    what: Literal["stories", "storylines"], inputs: Inputs, **options: Any
+) -> "Rows[stories.StoryScores]": ...
+@overload
+def evaluate(
+    what: Literal["order"], inputs: Inputs, **options: Any
+) -> "Rows[order.OrderScores]": ...
+@overload
+def evaluate(
+    what: Literal["rubrics"], inputs: Inputs, **options: Any
+) -> "Rows[rubrics.RubricScore]": ...
+@overload
+def evaluate(what: Literal["pages"], inputs: Inputs, **options: Any) -> "Rows[PageScores]": ...
 def evaluate(
     what: Literal["stories", "storylines", "order", "rubrics", "pages"],
     inputs: Inputs,
@@ -54,10 +63,26 @@ def evaluate(
     return _function("evaluate", what, options)(inputs, **options)
 
 
+@overload
+def train(
+    what: Literal["stories"], inputs: Inputs, output: File, **options: Any
+) -> "Rows[stories.Training]": ...
+@overload
+def train(
+    what: Literal["storylines"], inputs: Inputs, output: File, **options: Any
+) -> "Rows[storylines.Training]": ...
+@overload
+def train(
+    what: Literal["rubrics"], inputs: Inputs, output: File, **options: Any
+) -> "Rows[rubrics.Training]": ...
+@overload
+def train(
+    what: Literal["pages"], inputs: Inputs, output: File, **options: Any
+) -> "Rows[pages.RankedPart]": ...
 def train(
     what: Literal["stories", "storylines", "rubrics", "pages"],
     inputs: Inputs,
-    output: str | PathLike[str],
+    output: File,
     **options: Any,
 ) -> Rows[Any]:
     """Adapt a shipped model to the labels of the input, and write it to a file.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from svodka.errors import UsageError, cannot_write
 from svodka.files import atomic, check_not_input, check_writable
@@ -17,6 +17,9 @@ from svodka.results import losses_html
 from svodka.run_report import Report
 
 if TYPE_CHECKING:
+    import pandas
+    import polars
+
     from svodka.compose.map_layout import MapLayout
 
 File = str | PathLike[str]
@@ -42,11 +45,11 @@ class Document(Digest):
         styles = Path(template) if template else None
         write_digest(self, Path(path), template=styles, report=self.report, number=self.edition)
 
-    def to_pandas(self, level: Level = "stories") -> Any:
+    def to_pandas(self, level: Level = "stories") -> "pandas.DataFrame":
         """A pandas frame with a row for each story or, with "storylines", for each storyline."""
         return summary_rows(self, level).to_pandas()
 
-    def to_polars(self, level: Level = "stories") -> Any:
+    def to_polars(self, level: Level = "stories") -> "polars.DataFrame":
         """A Polars frame with a row for each story or, with "storylines", for each storyline."""
         return summary_rows(self, level).to_polars()
 

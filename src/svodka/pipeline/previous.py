@@ -15,7 +15,7 @@ from svodka.codec import field_names
 from svodka.dates import resolve_zone
 from svodka.errors import UsageError
 from svodka.messages import Message
-from svodka.model import Article
+from svodka.model import Article, Digest
 from svodka.options import Inputs, Options
 from svodka.pipeline.rows import KeptProfiles, StoryRow
 from svodka.readers.columns import OWN_COLUMNS, find_fields, name_key
@@ -98,7 +98,10 @@ class Previous:
 
 
 def _parts(previous: Inputs, options: Options, report: Report) -> Iterator[_Part]:
+    previous = list(previous) if isinstance(previous, Iterator) else previous
     is_list = isinstance(previous, list | tuple)
+    if isinstance(previous, Digest):
+        raise UsageError(Message("library.previous_of_other_verb"))
     if isinstance(previous, StoryRow):
         yield _of_rows(Rows([previous]))
     elif isinstance(previous, Rows):

@@ -1,5 +1,6 @@
 """Writing rows as Parquet, in which a column has one type: a mixed one becomes text."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 from itertools import chain
@@ -15,8 +16,8 @@ from svodka.render.records import Records, batched, limit_empty_cells, spooled, 
 _MOST_SPARSE_CELLS = 10_000_000
 
 
-def write_parquet(records: Records, path: Path) -> None:
-    types: dict[str, Any] = {}
+def write_parquet(records: Records, path: Path, header: Iterable[str] = ()) -> None:
+    types: dict[str, Any] = dict.fromkeys(header, pyarrow.null())
 
     def typed(rows: Records) -> Any:
         names = dict.fromkeys(chain.from_iterable(rows))

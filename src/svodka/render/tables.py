@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import IO, Any
 
@@ -36,8 +36,8 @@ def write_json_lines(records: Records, stream: IO[bytes]) -> None:
     stream.writelines(to_json(record, orjson.OPT_APPEND_NEWLINE) for record in records)
 
 
-def write_table(records: Records, path: Path, report: Report) -> None:
-    """Write the records in the format that the path's suffix names."""
+def write_table(records: Records, path: Path, report: Report, header: Iterable[str] = ()) -> None:
+    """Write the records in the format that the path's suffix names; `header`'s columns first."""
     check_table_format(path)
     with atomic(path) as draft:
         match path.suffix.lower():
@@ -45,19 +45,19 @@ def write_table(records: Records, path: Path, report: Report) -> None:
                 with draft.open("wb") as stream:
                     write_json_lines(records, stream)
             case ".csv":
-                _write_csv(records, draft)
+                _write_csv(records, draft, header)
             case ".parquet":
                 from svodka.render.parquet import write_parquet
 
-                write_parquet(records, draft)
+                write_parquet(records, draft, header)
             case ".xlsx":
                 from svodka.render.workbook import Sheet, build_workbook
 
-                draft.write_bytes(build_workbook([Sheet("Svodka", records)], report))
+                draft.write_bytes(build_workbook([Sheet("Svodka", records, header)], report))
 
 
-def _write_csv(records: Records, path: Path) -> None:
-    names: dict[str, Any] = {}
+def _write_csv(records: Records, path: Path, header: Iterable[str]) -> None:
+    names: dict[str, Any] = dict.fromkeys(header)
 
     def as_fields(record: Mapping[str, Any]) -> dict[str, str]:
         names.update(record)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from operator import attrgetter, eq
 from os import PathLike
 from pathlib import Path
-from typing import Any, Generic, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
 from svodka.codec import field_names
 from svodka.files import check_not_input
@@ -26,6 +26,10 @@ from svodka.results.frames import (
 from svodka.run_report import Report
 from svodka.startup import collector_slowed
 from svodka.workers import Workers
+
+if TYPE_CHECKING:
+    import pandas
+    import polars
 
 Row = TypeVar("Row")
 Frame = TypeVar("Frame")
@@ -121,13 +125,13 @@ class Rows(Sequence[Row], Generic[Row]):
         from svodka.render.tables import write_table
 
         check_not_input([Path(path)], self.report.paths)
-        write_table(self.records(), Path(path), self.report)
+        write_table(self.records(), Path(path), self.report, () if self else self._types())
 
-    def to_pandas(self) -> Any:
+    def to_pandas(self) -> "pandas.DataFrame":
         """The `records` as a pandas frame."""
         return pandas_frame(*self._columns())
 
-    def to_polars(self) -> Any:
+    def to_polars(self) -> "polars.DataFrame":
         """The `records` as a Polars frame."""
         return polars_frame(*self._columns())
 
@@ -154,6 +158,10 @@ class Rows(Sequence[Row], Generic[Row]):
         return type(self.rows[0]) if self.rows else self.row_type
 
     def _columns(self) -> tuple[Columns, Types]:
+        types = self._types()
+        return as_columns(self.records(), types), types
+
+    def _types(self) -> Types:
         row_type = self._row_type()
         types = dict(field_types(row_type)) if row_type else {}
         types |= dict.fromkeys(getattr(row_type, "derived", ()), str)
@@ -162,7 +170,7 @@ class Rows(Sequence[Row], Generic[Row]):
             for name in field_names(Article, ("id", "text", "extra")):
                 types.setdefault(name, of_article[name])
         types.pop("extra", None)
-        return as_columns(self.records(), types), types
+        return types
 
     def __repr__(self) -> str:
         shown = "".join(f"\n  {str(row)[:CELL_SHOWN]}" for row in self.rows[:ROWS_SHOWN])

@@ -1,25 +1,26 @@
 """Results as pandas and Polars frames, whose columns keep their types with nulls or no rows."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import is_dataclass
 from datetime import UTC, datetime
 from functools import cache
 from itertools import chain
 from operator import attrgetter, itemgetter
-from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from types import GenericAlias, NoneType, UnionType
+from typing import Any, Literal, Union, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
 
 from svodka.arrays import owners, starts_of
-from svodka.codec import field_values, plain
+from svodka.codec import plain
 
 Columns = dict[str, list[Any]]
 # Each column is read once, or not at all.
 LazyColumns = Mapping[str, Iterable[Any]]
-# The type of each column's values: str, int, float, bool, datetime, list or, if unknown, object.
-Types = Mapping[str, type]
+# The type of each column's values: str, int, float, bool, datetime, a dataclass, a list of one of
+# these or, if unknown, object.
+Types = Mapping[str, Any]
 
 _PANDAS_NULLABLE: dict[type, str] = {int: "Int64", bool: "boolean"}
 
@@ -30,7 +31,11 @@ def field_types(row_type: Any) -> Types:
     return {name: _column_type(hint) for name, hint in get_type_hints(row_type).items()}
 
 
-def _column_type(hint: Any) -> type:
+def list_of(kind: Any) -> Any:
+    return GenericAlias(list, kind)
+
+
+def _column_type(hint: Any) -> Any:
     origin = get_origin(hint) or hint
     if origin in (Union, UnionType):
         types = {_column_type(option) for option in get_args(hint) if option is not NoneType}
@@ -38,8 +43,10 @@ def _column_type(hint: Any) -> type:
     if origin is Literal:
         return type(get_args(hint)[0])
     if origin in (list, tuple):
-        return list
-    return origin if origin in (str, int, float, bool, datetime) else object
+        items = {_column_type(item) for item in get_args(hint) if item is not ...}
+        return list_of(items.pop() if len(items) == 1 else object)
+    is_known = origin in (str, int, float, bool, datetime) or is_dataclass(origin)
+    return origin if is_known else object
 
 
 def as_columns(records: Iterable[Mapping[str, Any]], names: Iterable[str]) -> Columns:
@@ -52,13 +59,13 @@ def as_columns(records: Iterable[Mapping[str, Any]], names: Iterable[str]) -> Co
 def pandas_frame(columns: Columns, types: Types, index: Any = None) -> Any:
     import pandas
 
-    def array(values: list[Any], kind: type) -> Any:
+    def array(values: list[Any], kind: Any) -> Any:
         if _holds_times(values, kind):
             # A column has one zone, so the rarer offsets are converted to the commonest.
             zones = Counter(value.tzinfo for value in values if value).most_common(1)
             times = pandas.array(_in_utc(values), dtype="datetime64[us, UTC]")
             return times.tz_convert(zones[0][0] if zones else UTC)
-        if kind is list:
+        if get_origin(kind) is list:
             return np.fromiter(values, object, len(values))
         if kind is str:
             # Before pandas 3 there is no such dtype, and None would become "None".
@@ -75,47 +82,42 @@ def pandas_frame(columns: Columns, types: Types, index: Any = None) -> Any:
 def polars_frame(columns: Columns, types: Types) -> Any:
     import polars
 
-    known = {str: polars.String, int: polars.Int64, float: polars.Float64, bool: polars.Boolean}
-
-    def series(name: str, values: list[Any], kind: type) -> Any:
-        if _holds_times(values, kind):
-            times = polars.Series(name, _in_utc(values), polars.Datetime("us", "UTC"))
-            zones = {getattr(value.tzinfo, "key", None) for value in values if value}
-            # Polars knows named zones only, and no bare offsets.
-            is_named = len(zones) == 1 and zones.isdisjoint({None, "local"})
-            return times.dt.convert_time_zone(str(*zones)) if is_named else times
-        if kind in known:
-            return polars.Series(name, values, known[kind])
-        if not values:
-            return polars.Series(name, [], polars.List(polars.Null) if kind is list else None)
-        if kind is list:
-            return _nested_series(values).alias(name)
-        # Unlike a series, a frame looks at all the values before it settles on their type.
-        cells = [{name: value} for value in plain(values)]
-        return polars.DataFrame(cells, infer_schema_length=None, strict=False).to_series()
-
-    return polars.DataFrame([series(n, v, types.get(n, object)) for n, v in columns.items()])
+    return polars.DataFrame(
+        {n: _polars_series(v, types.get(n, object)) for n, v in columns.items()}
+    )
 
 
-def _nested_series(values: list[Any]) -> Any:
-    """Lists or records of one shape. Polars is many times slower to take them one by one."""
+def _polars_series(values: list[Any], kind: Any) -> Any:
+    """Lists and records are built from flat columns, which is many times quicker for Polars."""
     import polars
 
-    first = next((value for value in values if value is not None), None)
-    if is_dataclass(first) or isinstance(first, dict):
-        names, get = (
-            (first, itemgetter) if type(first) is dict else (field_values(first), attrgetter)
-        )
-        fields = {name: _nested_series(list(map(get(name), values))) for name in names}
-        return polars.DataFrame(fields).to_struct()
-    if isinstance(first, datetime):
-        return polars.Series(_in_utc(values), dtype=polars.Datetime("us", "UTC"))
-    if not isinstance(first, list | tuple):
-        return polars.Series(values, strict=False)
+    if _holds_times(values, kind):
+        times = polars.Series(_in_utc(values), dtype=polars.Datetime("us", "UTC"))
+        zones = {getattr(value.tzinfo, "key", None) for value in values if value}
+        # Polars knows named zones only, and no bare offsets.
+        is_named = len(zones) == 1 and zones.isdisjoint({None, "local"})
+        return times.dt.convert_time_zone(str(*zones)) if is_named else times
+    known = {str: polars.String, int: polars.Int64, float: polars.Float64, bool: polars.Boolean}
+    if kind in known:
+        return polars.Series(values, dtype=known[kind])
+    if get_origin(kind) is list:
+        return _polars_lists(values, *get_args(kind))
+    if is_dataclass(kind) and all(values):
+        get = itemgetter if values and isinstance(values[0], dict) else attrgetter
+        fields = field_types(cast(Hashable, kind))
+        return polars_frame({n: list(map(get(n), values)) for n in fields}, fields).to_struct()
+    # Unlike a series, a frame looks at all the values before it settles on their type.
+    cells: Any = [{"cell": value} for value in plain(values)] or {"cell": []}
+    return polars.DataFrame(cells, infer_schema_length=None, strict=False).to_series()
+
+
+def _polars_lists(values: list[Any], kind: Any) -> Any:
+    import polars
+
     filled = list(filter(None, values))
-    items = _nested_series(list(chain.from_iterable(filled)))
+    items = _polars_series(list(chain.from_iterable(filled)), kind).to_frame("item")
     owner = polars.Series(owners(starts_of(list(map(len, filled))))).set_sorted()
-    lists = items.to_frame("item").group_by(owner, maintain_order=True).agg("item")["item"]
+    lists = items.group_by(owner, maintain_order=True).agg("item")["item"]
     if len(filled) == len(values):
         return lists
     is_filled = np.array(list(map(bool, values)))

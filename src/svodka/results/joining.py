@@ -1,5 +1,6 @@
 """Putting a result beside the rows of the user's frame."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import is_dataclass
@@ -16,16 +17,16 @@ from svodka.readers.ids import with_unique_ids
 from svodka.readers.inputs import cells_of, frame_columns, is_frame
 from svodka.readers.stream import stream
 from svodka.readers.values import as_text
-from svodka.results.frames import Columns, Types, pandas_frame, polars_frame
-from svodka.results.matching import ABSENT, places_among
+from svodka.results.frames import Columns, Types, list_of, pandas_frame, polars_frame
+from svodka.results.matching import ABSENT, is_converted, places_among, tell_apart
 from svodka.run_report import InputRows, Report
 
 # Put before the name of a result's column, if the frame has one of that name.
 PREFIX = "svodka_"
 # The fields that hold the id of an article.
 _ID_FIELDS = ("id", "original", "story", "partner", "storyline", "storyline_partner")
-# A longer number may not fit in 64 bits.
-_MOST_DIGITS = 18
+# What fits in 64 bits.
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,18}")
 
 
 class _Fates(NamedTuple):
@@ -58,7 +59,7 @@ def join_columns(results: Columns, types: Types, report: Report, frame: Any) -> 
     else:
         columns |= _one_for_each(fates.keys, None if by_position else results["id"], fields)
     columns["skipped"] = fates.reasons
-    kinds = {name: list if has_several else kind for name, kind in types.items()}
+    kinds = {name: list_of(kind) if has_several else kind for name, kind in types.items()}
     kinds |= {"id": str, "skipped": str}
     if not by_position and (found := find_fields(names, report.columns).get("id")):
         _follow_own_ids(columns, kinds, cells_of(series[found[0]]))
@@ -130,16 +131,27 @@ def _fates(report: Report, frame: Any, columns: dict[Any, Any]) -> _Fates:
         if given.size != len(frame):
             raise UsageError(Message("library.other_length", rows=len(frame), given=given.size))
         return fates
-    if missing := [str(name) for name in given.key_columns if name not in columns]:
-        raise UsageError(Message("library.join_needs_columns", columns=missing))
-    read = list(given.key_columns.values())
-    places = places_among(read, [columns[name] for name in given.key_columns])
+    names = _usable_columns(given.key_columns, columns)
+    places = places_among([given.key_columns[n] for n in names], [columns[n] for n in names])
     if isinstance(places, range):
         return fates
     if places and max(places) == ABSENT:
         raise UsageError(Message("library.other_frame"))
     absent = str(Message("library.not_in_input"))
     return _Fates(_picked(fates.keys, places), _picked(fates.reasons, places, absent))
+
+
+def _usable_columns(read: dict[Any, Any], columns: dict[Any, Any]) -> list[Any]:
+    """The columns that were read, less those dropped or turned into times, if the rest will do."""
+    missing = [str(name) for name in read if name not in columns]
+    left = [
+        name for name in read if name in columns and not is_converted(read[name], columns[name])
+    ]
+    if len(left) == len(read) or tell_apart([read[name] for name in left], list(read.values())):
+        return left
+    if missing:
+        raise UsageError(Message("library.join_needs_columns", columns=missing))
+    return list(read)
 
 
 def _recorded_fates(given: InputRows) -> _Fates:
@@ -174,7 +186,7 @@ def _fates_by_id(report: Report, frame: Any) -> _Fates:
     return _Fates(keys, reasons)
 
 
-def _follow_own_ids(columns: Columns, types: dict[str, type], own: list[Any]) -> None:
+def _follow_own_ids(columns: Columns, types: dict[str, Any], own: list[Any]) -> None:
     """Leave out ids that the frame has already and, if those are integers, make the others so."""
     keys = columns["id"]
     if keys == own or all(
@@ -191,8 +203,7 @@ def _follow_own_ids(columns: Columns, types: dict[str, type], own: list[Any]) ->
 
 
 def _is_integer(text: str) -> bool:
-    digits = text.removeprefix("-")
-    return digits.isdecimal() and len(digits) <= _MOST_DIGITS and str(int(text)) == text
+    return bool(_INTEGER.fullmatch(text)) and abs(int(text)) < 2**63
 
 
 def _free_name(name: str, taken: set[Any]) -> str:

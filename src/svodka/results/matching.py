@@ -30,6 +30,19 @@ def places_among(read: Sequence[Any], given: Sequence[Any]) -> Sequence[int]:
     return _match(read, given)
 
 
+def tell_apart(some: Sequence[Any], every: Sequence[Any]) -> bool:
+    """Whether `some` of the columns distinguish as many rows as `every` one does."""
+    if not some or len(set(_keys(some[:1]))) == len(some[0]):
+        return bool(some)
+    return len(set(_keys(some))) == len(set(_keys(every)))
+
+
+def is_converted(read: Any, given: Any) -> bool:
+    """Whether a column has become one of times since it was read, or has changed their type."""
+    types = [str(getattr(series, "dtype", "")).lower() for series in (read, given)]
+    return types[0] != types[1] and any("date" in name or "time" in name for name in types)
+
+
 def _are_equal(one: Any, other: Any) -> bool:
     if type(one) is not type(other) or one.dtype != other.dtype:
         return False
