@@ -81,6 +81,12 @@ def from_workspaces(scratch, articles, period, runs):
     print_table(("", *costs, "ratio"), [("report", small, large, large.seconds / small.seconds)])
 
 
+def write_objects(folder):
+    tables = (f'[[object]]\nname = "{one}"\nquery = "{one}"\n' for one in OBJECTS.split())
+    (folder / "objects.toml").write_text("".join(tables), encoding="utf-8")
+    return folder / "objects.toml"
+
+
 def main():
     parser = arguments(__doc__)
     parser.add_argument("--posts", type=Path, help="in place of bulk/ru_posts.jsonl.gz")
@@ -92,8 +98,7 @@ def main():
     articles = [article for article in given if article.published < until]
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        tables = (f'[[object]]\nname = "{one}"\nquery = "{one}"\n' for one in OBJECTS.split())
-        (scratch / "objects.toml").write_text("".join(tables), encoding="utf-8")
+        write_objects(scratch)
         lines = (
             json.dumps({"id": a.id, "text": a.text, "source": a.source, "date": str(a.published)})
             for a in articles

@@ -1,4 +1,4 @@
-"""Time and memory of `svodka stories` on generated inputs, from gzipped JSON Lines to Parquet.
+"""Time and memory on generated gzipped JSON Lines: `stories` to Parquet, documents to Word.
 
 Memory is the peak of the resident sizes of all the command's processes together.
 """
@@ -12,10 +12,11 @@ from functools import cache
 from pathlib import Path
 
 import psutil
-from generate import PER_DAY, generate
+from generate import PER_DAY, START, generate
 from harness import SVODKA, Cost, arguments, peer, print_table
+from report_speed import write_objects
 
-PARTS = ("million", "peer", "cores", "day", "undated", "dask", "verbs")
+PARTS = ("million", "peer", "cores", "day", "undated", "dask", "verbs", "digest", "report")
 SAMPLE_SECONDS = 0.25
 
 
@@ -44,8 +45,11 @@ def rows(given, folder):
         return folder / f"{'-'.join(map(str, run))}.parquet"
 
     @cache
-    def cost(verb, count, per_day=PER_DAY, *options):
+    def cost(verb, count, per_day=PER_DAY, *options, suffix=".parquet"):
         source, output = generate(given.data, count, per_day), output_of(verb, count, *options)
+        output = output.with_suffix(suffix)
+        if verb == "report":
+            options = "--objects", write_objects(folder), *options
         command = [*SVODKA, verb, source, "-o", output, *options]
         costs = [measure(command)[0] for _ in range(given.runs)]
         return Cost(statistics.median(c.seconds for c in costs), max(c.mebibytes for c in costs))
@@ -79,6 +83,13 @@ def rows(given, folder):
     if "verbs" in given.parts:
         for verb in ("reprints", "classify"):
             yield f"`{verb}`, {2 * tenth:,} articles", cost(verb, 2 * tenth), ""
+    if "digest" in given.parts:
+        for count, suffix in ((2 * tenth, ".docx"), (2 * tenth, ".json"), (million, ".docx")):
+            yield f"`digest` of {count:,} to {suffix}", cost("digest", count, suffix=suffix), ""
+    if "report" in given.parts:
+        for name, period in (("the last week", ()), ("all", ("--since", START.date()))):
+            spent = cost("report", million, PER_DAY, *period, suffix=".docx")
+            yield f"`report` on {name} of {million:,}", spent, ""
 
 
 def main():

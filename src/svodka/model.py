@@ -1,8 +1,11 @@
 """The values that pass between reading, composing and rendering."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, time, tzinfo
+from functools import lru_cache
+from itertools import groupby
 from math import inf
 from typing import Any, Literal
 
@@ -17,6 +20,8 @@ Corrected = Literal["article", "edition"]
 Kind = Literal["news", "ad", "junk"]
 
 _DAY_SECONDS = 86_400
+# A remark such as "(МСК)", and whatever is not a letter or a digit.
+_NOISE = re.compile(r"(?<=\w)\s*\(.*\)|[\W_]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +57,12 @@ class Article:
         if self.published is None:
             return None
         return self.published.timestamp() + (0 if self.has_time else _DAY_SECONDS - 1)
+
+
+@lru_cache(maxsize=4096)
+def column_key(name: str) -> str:
+    """A column's name without its letter case, spaces, signs, and any remark in brackets."""
+    return _NOISE.sub("", name.casefold().replace("ё", "е")) or name.strip()
 
 
 @dataclass(frozen=True, slots=True)
@@ -234,6 +245,11 @@ class Section:
     def storylines(self) -> list[Storyline]:
         """The section's blocks. The stories of each stand together in `stories`, its lead first."""
         return group_storylines(self.stories)
+
+    def runs(self) -> Iterator[list[Story]]:
+        """The stories of each storyline in turn, of which no more than these need be in memory."""
+        runs = groupby(self.stories, lambda story: story.storyline or story.id)
+        return (list(run) for _, run in runs)
 
     def abridged(self) -> "Section":
         stories: Sequence[Story] = self.stories

@@ -192,3 +192,18 @@ def test_an_interrupted_digest_resumes_on_a_local_cluster(news, shrink, tmp_path
     options |= {"cluster": "local", "jobs": 1}
     assert has_resumed(svodka.digest(news, tmp_path / "dask.json", **options))
     assert (tmp_path / "dask.json").read_bytes() == (tmp_path / "local.json").read_bytes()
+
+
+def test_a_digest_outlives_an_interrupted_write(news, shrink, tmp_path):
+    waiting = [press_ctrl_c]
+
+    def progress(label, done, total):
+        if "not shown" in label and done and waiting:
+            waiting.pop()()
+
+    digest = svodka.digest(news, top=3, progress=progress, **shrink())
+    with pytest.raises(KeyboardInterrupt):
+        digest.write(tmp_path / "digest.json")
+    assert not (tmp_path / "digest.json").exists()
+    assert sum(story.size for story in digest.stories) == len(news)
+    assert sum(len(island.circles) for island in svodka.map(digest).layout.islands) == 200

@@ -70,3 +70,4 @@ def report(inputs: tuple[str, ...], output: tuple[Path, ...], **options: Any) ->
 def correct_tone(id_: str, name: str, tone: str, workspace: Path | None) -> None:
     given = None if tone.lower() == "auto" else tone
     svodka.correct_tone(id_, name, given, workspace=workspace or ".")
+    say(Message("cli.tone_reset") if given is None else Message("cli.tone_set"))

@@ -108,12 +108,12 @@ def lay_out_map(digest: Digest, selection: Selection | None = None) -> MapLayout
 def _largest_stories(digest: Digest) -> list[tuple[str, list[Story]]]:
     """The sections that have stories; a nested one goes with its parent."""
     ranked = sorted(digest.stories, key=lambda story: -story.importance)
-    kept = {id(story) for story in ranked[:MOST_STORIES]}
+    kept = {story.id for story in ranked[:MOST_STORIES]}
     sections: list[tuple[str, list[Story]]] = []
     for section in digest.sections:
         if section.level == 1 or not sections:
             sections.append((section.title, []))
-        sections[-1][1].extend(story for story in section.stories if id(story) in kept)
+        sections[-1][1].extend(story for story in section.stories if story.id in kept)
     return [(title, stories) for title, stories in sections if stories]
 
 

@@ -30,18 +30,6 @@ def may_hold_notice(article: Article) -> bool:
     return any(word in text for word in legal.STATUS_WORDS)
 
 
-def first_markers(corpus: Corpus, articles: Sequence[Article]) -> dict[str, int]:
-    """The first article that gives each name each set of statuses, by a key for the two.
-
-    As the `others` of `Notices`, these few stand for all the articles of the corpus.
-    """
-    firsts: dict[str, int] = {}
-    for article, markings in _read(corpus, articles):
-        for name, text, _ in markings.names:
-            firsts.setdefault(repr((name, sorted(legal.statuses(text)))), article)
-    return firsts
-
-
 class MarkedTexts(NamedTuple):
     """What articles say of legal statuses. It does not depend on how they are grouped."""
 
@@ -62,6 +50,17 @@ class MarkedTexts(NamedTuple):
         if others := list(filter(may_hold_notice, others)):
             markings += [(-1, found) for _, found in _read(analyse(others), others)]
         return cls(markings, sentences)
+
+    def first_markers(self) -> dict[str, int]:
+        """The first article that gives each name each set of statuses, by a key for the two.
+
+        As `others`, these few stand for all the articles of the corpus.
+        """
+        firsts: dict[str, int] = {}
+        for article, markings in self.markings:
+            for name, text, _ in markings.names:
+                firsts.setdefault(repr((name, sorted(legal.statuses(text)))), article)
+        return firsts
 
 
 class Notices:

@@ -15,10 +15,10 @@ from svodka.codec import field_names
 from svodka.dates import resolve_zone
 from svodka.errors import UsageError
 from svodka.messages import Message
-from svodka.model import Article, Digest
+from svodka.model import Article, Digest, column_key
 from svodka.options import Inputs, Options
 from svodka.pipeline.rows import KeptProfiles, StoryRow
-from svodka.readers.columns import OWN_COLUMNS, find_fields, name_key
+from svodka.readers.columns import OWN_COLUMNS, find_fields
 from svodka.readers.context import ReadContext
 from svodka.readers.inputs import cells_of, frame_columns, is_frame, read_columns
 from svodka.readers.records import cell_date
@@ -142,14 +142,15 @@ def _of_rows(result: Rows[Any]) -> _Part:
 def _of_table(table: dict[Any, Any], options: Options) -> _Part:
     """A part from columns by name, as lists or as a library's series."""
     names = list(table)
-    spelled = {name_key(as_text(name)): name for name in names}
-    chosen = {f: n for f, n in (options.get("columns") or {}).items() if name_key(n) in spelled}
+    spelled = {column_key(as_text(name)): name for name in names}
+    chosen = {f: n for f, n in (options.get("columns") or {}).items() if column_key(n) in spelled}
     fields = {field: names[at] for field, (at, *_) in find_fields(names, chosen).items()}
     if "text" not in fields and "opening" in spelled:
         fields["text"] = spelled["opening"]
     # `Rows.join` gives a result's column the prefix where the user has one of the same name.
     sources = {
-        name: spelled.get(name_key(PREFIX + name)) or fields.get(name, spelled.get(name_key(name)))
+        name: spelled.get(column_key(PREFIX + name))
+        or fields.get(name, spelled.get(column_key(name)))
         for name in RESULT_COLUMNS
     }
     if sources["id"] is None or sources["story"] is None:

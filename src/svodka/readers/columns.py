@@ -3,14 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 from datetime import tzinfo
-from functools import lru_cache
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from svodka.dates import resolve_zone
 from svodka.errors import UsageError
 from svodka.messages import Message
-from svodka.model import Article
+from svodka.model import Article, column_key
 from svodka.readers.column_values import NOT_PUBLICATION, find_start, kind_of
 from svodka.readers.context import ReadContext
 from svodka.readers.values import as_text, excerpt
@@ -63,8 +62,6 @@ TOTALS = ("итого", "всего", "total")
 # Rows with something in them that may stand above the header.
 HEADER_DEPTH = 100
 _LONGEST_NAME = 80
-# A remark such as "(МСК)", and whatever is not a letter or a digit.
-_NOISE = re.compile(r"(?<=\w)\s*\(.*\)|[\W_]+")
 
 # For each field found, its columns from the best to the worst.
 Fields = dict[str, list[int]]
@@ -72,22 +69,17 @@ Fields = dict[str, list[int]]
 OWN_COLUMNS = ["id", "title", "text", "url", "source", "published"]
 
 
-@lru_cache(maxsize=4096)
-def name_key(name: str) -> str:
-    return _NOISE.sub("", name.casefold().replace("ё", "е")) or name.strip()
-
-
 _KNOWN = {
-    name_key(name): (field, rank)
+    column_key(name): (field, rank)
     for field, names in NAMES.items()
     for rank, name in enumerate(f"{names},{LAST_RESORTS.get(field, '')}".strip(",").split(","))
 }
-_LAST_RESORTS = {name_key(name) for names in LAST_RESORTS.values() for name in names.split(",")}
+_LAST_RESORTS = {column_key(name) for names in LAST_RESORTS.values() for name in names.split(",")}
 
 
 def is_known(name: str) -> bool:
     """Whether a column's name is a usual one of some field."""
-    key = name_key(name[:_LONGEST_NAME])
+    key = column_key(name[:_LONGEST_NAME])
     if key not in _KNOWN:
         return False
     # A remark may change the meaning, as in «Дата (сбора)».
@@ -96,7 +88,7 @@ def is_known(name: str) -> bool:
 
 
 def is_last_resort(name: str) -> bool:
-    return name_key(name[:_LONGEST_NAME]) in _LAST_RESORTS
+    return column_key(name[:_LONGEST_NAME]) in _LAST_RESORTS
 
 
 def chosen_columns(columns: Mapping[str, str] | None) -> dict[str, str]:
@@ -114,12 +106,12 @@ def chosen_columns(columns: Mapping[str, str] | None) -> dict[str, str]:
 
 def find_fields(names: Sequence[Any], chosen: Mapping[str, str]) -> Fields:
     texts = ["" if isinstance(cell, list | dict) else as_text(cell) for cell in names]
-    keys = [name_key(name[:_LONGEST_NAME]) for name in texts]
+    keys = [column_key(name[:_LONGEST_NAME]) for name in texts]
     fields: Fields = {}
     for field, name in chosen.items():
         if name in names:
             fields[field] = [names.index(name)]
-        elif (key := name_key(name[:_LONGEST_NAME])) in keys:
+        elif (key := column_key(name[:_LONGEST_NAME])) in keys:
             fields[field] = [keys.index(key)]
     settled = set(fields)
     taken = {columns[0] for columns in fields.values()}
@@ -139,8 +131,10 @@ def find_fields(names: Sequence[Any], chosen: Mapping[str, str]) -> Fields:
 
 def carried(article: Article, name: str) -> Any:
     """The value in one of the article's other columns, however its name is spelt; else None."""
-    key = name_key(name)
-    return next((value for column, value in article.extra.items() if name_key(column) == key), None)
+    key = column_key(name)
+    return next(
+        (value for column, value in article.extra.items() if column_key(column) == key), None
+    )
 
 
 def holds_articles(fields: Fields) -> bool:
@@ -206,9 +200,9 @@ class Header:
         self.assign(find_fields(shown, context.columns))
         # With the id, VK's API gives this in place of a post's link.
         self.wall = self.names.index("owner_id") if "owner_id" in self.names else None
-        keys = {name_key(name) for name in self.names}
+        keys = {column_key(name) for name in self.names}
         for name in context.columns.values():
-            found = context.columns_found.get(name) or name_key(name) in keys
+            found = context.columns_found.get(name) or column_key(name) in keys
             context.columns_found[name] = found
 
     def assign(self, fields: Fields) -> None:
@@ -224,7 +218,7 @@ class Header:
         self.spare_urls = fields["url"][1:] if "url" in fields else fields.get("source", [])
         self.heading = tuple(map(as_text, self.pick([*self._cells, ""])[1:3]))
         # Such text is data, and is not cleared of markup.
-        self.is_from_program = {"title", "text", ""} >= set(map(name_key, self.heading)) != {""}
+        self.is_from_program = {"title", "text", ""} >= set(map(column_key, self.heading)) != {""}
         self.date_name, self.time_name = self.pick([*self.names, ""])[5:]
         stated = _zone_in_name(self.time_name) or _zone_in_name(self.date_name)
         self.zone = stated or self._default_zone

@@ -11,7 +11,8 @@ from typing import Any
 
 from svodka.errors import InputError
 from svodka.messages import Message
-from svodka.readers.columns import Row, find_fields, name_key
+from svodka.model import column_key
+from svodka.readers.columns import Row, find_fields
 from svodka.readers.containers import files_in
 from svodka.readers.context import ReadContext, at
 from svodka.readers.detection import read_file
@@ -41,8 +42,8 @@ class TableRow:
         Case and punctuation in the column's name do not count, and an article's field, such as
         "url", is also found under its usual names, such as «Ссылка».
         """
-        names, key = list(self.cells), name_key(column)
-        found = [name for name in names if name_key(name) == key]
+        names, key = list(self.cells), column_key(column)
+        found = [name for name in names if column_key(name) == key]
         found = found or [names[at] for at in find_fields(names, {}).get(column, ())]
         return as_text(self.cells[found[0]]) if found else ""
 
@@ -70,8 +71,8 @@ def read_table(
         for owner, (number, header, values) in _rows(table, name, context)
         if (cells := {k: v for k, v in zip(header.names, values, strict=False) if as_text(v)})
     ]
-    found = {name_key(column) for row in rows for column in row.cells}
-    if not all(name_key(c) in found or any(r.text(c) for r in rows) for c in columns):
+    found = {column_key(column) for row in rows for column in row.cells}
+    if not all(column_key(c) in found or any(r.text(c) for r in rows) for c in columns):
         raise InputError(Message("readers.not_a_table", table=name, columns=columns))
     if report is not None:
         report.paths += context.report.paths
@@ -97,7 +98,7 @@ def read_table_columns(
             own = found.setdefault(column, [])
             own += [None] * (size - len(own)) + list(cells)
         size += len(records)
-    if not set(map(name_key, columns)) <= set(map(name_key, found)):
+    if not set(map(column_key, columns)) <= set(map(column_key, found)):
         raise InputError(Message("readers.not_a_table", table=name, columns=columns))
     report.paths += context.report.paths
     return {column: cells + [None] * (size - len(cells)) for column, cells in found.items()}

@@ -30,8 +30,7 @@ def json_pieces(digest: Digest) -> Iterator[bytes]:
     storylines: list[bytes] = []
 
     def stories(section: Section) -> Iterator[list[bytes]]:
-        for _, run in groupby(section.stories, lambda story: story.storyline or story.id):
-            own = list(run)
+        for own in section.runs():
             storylines.append(to_json(_storyline(*group_storylines(own))))
             yield from ([to_json(_story(story, digest))] for story in own)
 

@@ -6,9 +6,9 @@ from datetime import date, datetime
 from typing import Any
 
 from svodka.codec import field_values
-from svodka.compose.outlets import identify_outlets
+from svodka.compose.outlets import identify_outlets, outlet_sign
 from svodka.messages import translate
-from svodka.model import Article, Digest, Section
+from svodka.model import Article, Digest, Section, group_storylines
 from svodka.render.locale import Locale
 from svodka.render.records import with_carried
 from svodka.render.sanitise import outlet_name
@@ -80,7 +80,7 @@ def _articles(digest: Digest, locale: Locale) -> Iterator[Row]:
 
 def _storylines(digest: Digest, locale: Locale) -> Iterator[Row]:
     for section, rubric, rubric_notices in _rubrics(digest):
-        for storyline in section.storylines:
+        for (storyline,) in map(group_storylines, section.runs()):
             lead = storyline.lead
             dated = _by_time([a for story in storyline.stories for a in story.articles])
             reasons = (translate(reason, digest.language) for reason in lead.importance_reasons)
@@ -106,10 +106,15 @@ def _storylines(digest: Digest, locale: Locale) -> Iterator[Row]:
 
 def _outlets(digest: Digest) -> Iterator[Row]:
     """A row for each outlet, from the one with the most articles."""
-    articles = [article for story in digest.stories for article in story.articles]
-    names = {a.id: o.name for a, o in zip(articles, identify_outlets(articles), strict=True)}
+    signs: dict[str, tuple[str, str]] = {}
+    samples: dict[tuple[str, str], Article] = {}
+    for article in (article for story in digest.stories for article in story.articles):
+        signs[article.id] = sign = outlet_sign(article)
+        samples.setdefault(sign, article)
+    by_sign = dict(zip(samples, identify_outlets(list(samples.values())), strict=True))
+    names = {id_: by_sign[sign].name for id_, sign in signs.items()}
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for storyline in digest.storylines:
+    for (storyline,) in (group_storylines(run) for s in digest.sections for run in s.runs()):
         members = [article for story in storyline.stories for article in story.articles]
         outlets = {names[article.id] for article in members}
         for name in outlets:

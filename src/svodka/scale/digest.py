@@ -37,7 +37,7 @@ from svodka.scale.runner import Arrays, as_value
 from svodka.scale.shards import ShardedRun, Stage
 from svodka.scale.sizes import is_large
 from svodka.scale.stories import find_groups
-from svodka.scale.survey import Survey, markers_in, search_for_markers
+from svodka.scale.survey import Survey, markers_in, search_for_markers, timeless
 from svodka.stages.rubrics import RubricScores
 from svodka.text import Corpus, analyse
 
@@ -45,7 +45,7 @@ from svodka.text import Corpus, analyse
 def sharded_digest(given: Spooled, settings: Settings, story_column: str | None = None) -> Digest:
     """The digest of an input on disk; with `story_column`, of the user's own stories."""
     reading = given.large_run.reading
-    job = "digest", settings, story_column
+    job = "digest", timeless(settings), story_column
     with given.run(*job) as run:
         survey = Survey.of(run, settings, reading.report)
         if story_column is not None:
@@ -59,7 +59,7 @@ def sharded_digest(given: Spooled, settings: Settings, story_column: str | None 
 
             @contextmanager
             def again() -> Iterator[ShardedRun]:
-                with given.run(*job) as later:
+                with given.run(*job, in_use=True) as later:
                     yield later.take(kept)
 
             digest = _compose(run.take(kept), again, whole, kept, settings)

@@ -53,7 +53,7 @@ def judge(settings: Settings, corpus: Corpus, articles: list[Article]) -> Arrays
         **as_term_vectors("openings", graded.openings(everyone), corpus),
         **as_matrix("rubrics", filing.scores),
         **as_value("language", language),
-        **as_markers(corpus, articles),
+        **as_markers(found.marked),
         **_commonest_names(corpus),
     }
 

@@ -63,8 +63,13 @@ class LargeRun:
         return WorkFolder(None if self._work_dir is None else Path(self._work_dir))
 
     @contextmanager
-    def runner(self, folder: "WorkFolder", *job: object) -> Iterator["Runner"]:
-        """A runner of shards. The results depend only on `job` and the names of the tasks."""
+    def runner(
+        self, folder: "WorkFolder", *job: object, in_use: bool = False
+    ) -> Iterator["Runner"]:
+        """A runner of shards. The results depend only on `job` and the names of the tasks.
+
+        A run that fails leaves its folder, unless that is `in_use` by a result already returned.
+        """
         from svodka.scale.runner import running
 
         workers, report = self.reading.workers, self.reading.report
@@ -76,7 +81,8 @@ class LargeRun:
                 yield runner
         except BaseException:
             # A notebook keeps the traceback, and with it the folder that the next try must take.
-            folder.leave()
+            if not in_use:
+                folder.leave()
             raise
 
 
@@ -89,12 +95,12 @@ class Spooled:
     spool: "Spool"
 
     @contextmanager
-    def run(self, *settings: object) -> Iterator["ShardedRun"]:
+    def run(self, *settings: object, in_use: bool = False) -> Iterator["ShardedRun"]:
         """A run over the spool, which resumes an interrupted one with equal `settings`."""
         from svodka.scale.shards import ShardedRun
 
-        order = self.spool.records.begins
-        with self.large_run.runner(self.folder, self.spool.digest, order, settings) as runner:
+        job = self.spool.digest, self.spool.records.begins, settings
+        with self.large_run.runner(self.folder, *job, in_use=in_use) as runner:
             yield ShardedRun(self.spool, runner, self.folder.scratch)
 
     def rows(

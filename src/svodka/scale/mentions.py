@@ -15,6 +15,7 @@ import numpy as np
 from svodka.arrays import Bools, Ints
 from svodka.codec import decode, encode
 from svodka.compose.grouping import Groups
+from svodka.compose.notices import MarkedTexts
 from svodka.compose.outlets import Outlet
 from svodka.compose.report.assembly import (
     ARTICLES_FOR_LANGUAGE,
@@ -36,14 +37,14 @@ from svodka.scale.reprints import find_originals
 from svodka.scale.runner import Arrays, as_value
 from svodka.scale.shards import Shard, ShardedRun, Stage
 from svodka.scale.stories import find_groups
-from svodka.scale.survey import Survey, as_markers, markers_in, search_for_markers
+from svodka.scale.survey import Survey, as_markers, markers_in, search_for_markers, timeless
 from svodka.stages.mentions import Watchlist, find_mentions
 from svodka.text import Corpus, analyse, chronological
 
 
 def sharded_mentions(given: Spooled, watchlist: Watchlist, settings: Settings) -> list[Mention]:
     """The mentions in the settings' period, not grouped."""
-    with given.run("mentions", watchlist, settings) as run:
+    with given.run("mentions", watchlist, timeless(settings)) as run:
         survey = Survey.of(run, settings, given.large_run.reading.report)
         wanted = in_bounds(survey.facts["moment"], settings.since, settings.until)
         named, _ = _search(run, wanted & ~survey.blocked, watchlist)
@@ -62,7 +63,7 @@ def sharded_report(
 ) -> MentionReport:
     """The report on the period that the settings ask for."""
     spool, now = given.spool, datetime.now(settings.timezone)
-    with given.run("report", watchlist, settings, releases) as run:
+    with given.run("report", watchlist, timeless(settings), releases) as run:
         survey = Survey.of(run, settings, given.large_run.reading.report)
         times = survey.facts["moment"]
         period = choose_period(settings.since, settings.until, now, latest_time(times, now))
@@ -118,7 +119,8 @@ def _group(run: ShardedRun, is_earlier: Bools, settings: Settings) -> Groups:
 
 
 def _match(watchlist: Watchlist, corpus: Corpus, articles: list[Article]) -> Arrays:
-    return {"named": naming_articles(corpus, articles, watchlist)} | as_markers(corpus, articles)
+    named = naming_articles(corpus, articles, watchlist)
+    return {"named": named} | as_markers(MarkedTexts.of(corpus, articles))
 
 
 def _describe(

@@ -2,10 +2,10 @@
 
 from svodka.model import Article
 
-# The most that one process analyses at a time. An input within it is not sharded at all.
+# An input within this weight is done in memory, and is not sharded at all.
 SHARD_WEIGHT = 65_000_000
-# What a worker needs for such a shard.
-WORKER_BYTES = 1700 * 2**20
+# What a worker needs for its largest shard.
+WORKER_BYTES = 1000 * 2**20
 
 # Weight is memory, in characters of text. An article's neighbours and features take this much.
 _ARTICLE_WEIGHT = 300
@@ -24,7 +24,7 @@ def is_large(weight: int) -> bool:
 
 def window_weight() -> int:
     """For a stretch of time. Two workers with such shards and their parent fit in 2 GiB."""
-    return SHARD_WEIGHT * 2 // 5
+    return SHARD_WEIGHT * 9 // 20
 
 
 def piece_weight() -> int:

@@ -1,14 +1,14 @@
 """A first look at a spooled input, without analysis: each article's outlet, time and reach."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from svodka.arrays import Bools, Ints, hash_strings
-from svodka.compose.notices import first_markers, may_hold_notice
+from svodka.compose.notices import MarkedTexts, may_hold_notice
 from svodka.compose.outlets import Outlet, identify_outlets, outlet_sign
 from svodka.compose.report.columns import supplied_reach
 from svodka.compose.report.periods import moment_of
@@ -21,7 +21,7 @@ from svodka.run_report import Report
 from svodka.scale.runner import Arrays, as_value
 from svodka.scale.shards import Shard, ShardedRun
 from svodka.stages.mentions.footers import ending_of
-from svodka.text import Corpus, analyse, source_name
+from svodka.text import analyse, source_name
 
 _FACTS = np.dtype(
     [
@@ -54,7 +54,7 @@ class Survey:
         signs: dict[tuple[str, str], int] = {}
         samples: dict[int, Article] = {}
         parts = []
-        for _, done in run.map(Message("scale.surveying"), partial(_survey, period), pieces):
+        for _, done in run.map(Message("scale.surveying"), _survey, pieces, lambda _: (period,)):
             numbers = []
             for source, site, url in done.value("signs"):
                 numbers.append(signs.setdefault((source, site), len(signs)))
@@ -76,7 +76,7 @@ class Survey:
         return [self.outlets[sign] for sign in self.facts["sign"][articles].tolist()]
 
 
-def _survey(settings: Settings, articles: list[Article]) -> Arrays:
+def _survey(articles: list[Article], settings: Settings) -> Arrays:
     signs = list(map(outlet_sign, articles))
     samples = dict(zip(signs, articles, strict=True))
     numbers = {sign: number for number, sign in enumerate(samples)}
@@ -90,9 +90,14 @@ def _survey(settings: Settings, articles: list[Article]) -> Arrays:
     return {"facts": facts} | as_value("signs", [(*s, a.url) for s, a in samples.items()])
 
 
-def as_markers(corpus: Corpus, articles: list[Article]) -> Arrays:
+def timeless(settings: Settings) -> Settings:
+    """The settings by which a run is resumed. A period such as "7d" is never twice the same."""
+    return replace(settings, since=None, until=None)
+
+
+def as_markers(marked: MarkedTexts) -> Arrays:
     """A shard's articles that give names their legal notices, for `markers_in`."""
-    return as_value("markers", first_markers(corpus, articles))
+    return as_value("markers", marked.first_markers())
 
 
 def search_for_markers(run: ShardedRun, articles: Ints) -> list[Shard]:
@@ -103,7 +108,7 @@ def search_for_markers(run: ShardedRun, articles: Ints) -> list[Shard]:
 def _markers(articles: list[Article]) -> Arrays:
     places = [at for at, article in enumerate(articles) if may_hold_notice(article)]
     suspects = [articles[at] for at in places]
-    found = first_markers(analyse(suspects), suspects) if suspects else {}
+    found = MarkedTexts.of(analyse(suspects), suspects).first_markers()
     return as_value("markers", {key: places[at] for key, at in found.items()})
 
 

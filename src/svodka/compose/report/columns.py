@@ -5,7 +5,8 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from svodka.about_us import Tone
-from svodka.model import Article
+from svodka.model import Article, column_key
+from svodka.stages.rubrics.rubric import name_key
 
 # Column names, in lower case and without spaces or signs, from the best to the worst.
 _TONE_COLUMNS = (
@@ -34,8 +35,8 @@ def parse_tone(value: object) -> Tone | None:
 def supplied_tone(article: Article, name: str, names: Collection[str]) -> Tone | None:
     """The input's tone towards the object `name`, unless the row is about another of `names`."""
     tone = parse_tone(_cell(article, _TONE_COLUMNS))
-    if tone and (meant := _key(str(_cell(article, _OBJECT_COLUMNS)))) != _key(name):
-        return None if any(_key(other) == meant for other in names) else tone
+    if tone and (meant := _letters(str(_cell(article, _OBJECT_COLUMNS)))) != _letters(name):
+        return None if any(_letters(other) == meant for other in names) else tone
     return tone
 
 
@@ -61,9 +62,10 @@ def _cell(article: Article, columns: str) -> object:
 
 @lru_cache(maxsize=256)
 def _among(header: tuple[str, ...], columns: str) -> list[str]:
-    keys = {_key(name): name for name in header}
+    keys = {column_key(name): name for name in header}
     return [keys[column] for column in columns.split() if column in keys]
 
 
-def _key(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.casefold().replace("ё", "е"))
+def _letters(name: str) -> str:
+    """An object's name without signs. Unlike a column's, it keeps what is in brackets."""
+    return "".join(filter(str.isalnum, name_key(name)))
