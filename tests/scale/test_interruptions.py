@@ -185,7 +185,7 @@ def test_an_interrupted_digest_resumes_on_a_local_cluster(news, shrink, tmp_path
         if label.startswith("Composing"):
             press_ctrl_c()
 
-    options = shrink() | {"top": 10}
+    options = shrink() | {"top": 10, "junk": True}
     svodka.digest(news, tmp_path / "local.json", **options)
     with pytest.raises(KeyboardInterrupt):
         svodka.digest(news, progress=stop_when_composing, **options)

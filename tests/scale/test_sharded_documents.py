@@ -45,13 +45,15 @@ def outline(digest):
     ],
 )
 def test_a_digest_has_the_same_stories_and_counts(news, shrink, options):
+    # Invented words read as filler.
+    options = options | {"junk": True}
     whole = svodka.digest(news, **options)
     sharded = svodka.digest(news, **options, **shrink(100_000))
     if options.get("rubrics") == "auto":
         assert {s.id for s in sharded.stories} == {s.id for s in whole.stories}
     else:
         assert outline(sharded) == outline(whole)
-    assert sum(s.shown for s in sharded.stories) == sum(s.shown for s in whole.stories)
+    assert sum(s.shown for s in sharded.stories) == sum(s.shown for s in whole.stories) > 0
 
 
 def test_only_what_is_shown_is_composed_for_a_document(news, shrink, tmp_path):
@@ -87,7 +89,7 @@ def test_data_formats_hold_every_article_once(mixed, shrink, tmp_path):
 
 def test_stories_on_disk_act_as_a_tuple(news, shrink):
     options = shrink()
-    digest = svodka.digest(news, top=3, **options)
+    digest = svodka.digest(news, top=3, junk=True, **options)
     stories = max((section.stories for section in digest.sections), key=len)
     assert isinstance(stories, LazyStories)
     listed = tuple(stories)

@@ -14,7 +14,7 @@ from svodka.stages.junk import NEWS
 
 _FURTHER_ARTICLE_CREDIT = 0.2
 # Keeps every other story of a storyline below its lead.
-_FOLLOWER_SHARE = 0.99
+FOLLOWER_SHARE = 0.99
 # Within a storyline, one grade of consequence is worth a third more coverage.
 _GRADE_POWER, _LEAST_CENTRALITY = 0.3, 0.3
 # A story under a teaser counts this much beside one whose headline states a fact.
@@ -43,7 +43,7 @@ class Ranking:
         own *= _fitness_to_lead(selection, importance)
         leads = choose_leads(groups, own, has_news * (1 + choice.may_show + (kinds == NEWS)))
         shares = np.minimum(own / np.maximum(own[leads], 1e-9)[groups.storylines], 1)
-        shares *= _FOLLOWER_SHARE
+        shares *= FOLLOWER_SHARE
         shares[leads] = 1
         return cls(leads, whole, importance, whole[groups.storylines] * shares, kinds)
 

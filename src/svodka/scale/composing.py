@@ -5,15 +5,16 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import chain, groupby
-from typing import Any, get_args
+from typing import get_args
 
 import numpy as np
 
 from svodka.arrays import Ints, distinct, ranges, sorting_order, starts_of
-from svodka.codec import decode, encode, pack, unpack
+from svodka.codec import Json, decode, encode, pack, unpack
 from svodka.compose.choice import Choice
 from svodka.compose.digest import assemble_digest
 from svodka.compose.lazy import NoticesById, Stories
+from svodka.compose.ranking import FOLLOWER_SHARE
 from svodka.compose.settings import Settings
 from svodka.messages import Message, translate
 from svodka.model import Article, Kind, Language, Story
@@ -73,27 +74,28 @@ class Composer:
         numbers = dict(zip(articles, self.part.groups.stories[members].tolist(), strict=True))
         records = composed.records.take(np.searchsorted(composed.storylines, storylines))
         for storyline, record in zip(storylines.tolist(), records, strict=True):
-            stories = unpack(record)
-            self._place(storyline, stories, [numbers[story["id"]] for story in stories])
-            yield tuple(decode(Story, story, articles) for story in stories)
+            placed = self._place(storyline, [(numbers[s["id"]], s) for s in unpack(record)])
+            yield tuple(decode(Story, story, articles) for story in placed)
 
-    def _place(self, storyline: int, stories: list[dict[str, Any]], numbers: list[int]) -> None:
-        """Set what depends on the other storylines, which a batch does not know."""
+    def _place(self, storyline: int, stories: list[tuple[int, Json]]) -> list[Json]:
+        """The numbered stories, the lead first, with what depends on the other storylines."""
         choice = self.choice
         is_shown, score = bool(choice.shown[storyline]), float(choice.scores[storyline])
-        scale = score / (stories[0]["importance"] or 1)
-        for story, number in zip(stories, numbers, strict=True):
-            story["importance"] *= scale
-            story["importance_reasons"] = []
+        # A batch does not know which stories are too doubtful to show.
+        _, lead = max(stories, key=lambda pair: (choice.may_show[pair[0]], pair[1]["importance"]))
+        whole = lead["importance"] or 1
+        for number, story in stories:
+            share = 1 if story is lead else min(story["importance"] / whole, FOLLOWER_SHARE)
+            story["importance"], story["importance_reasons"] = score * share, []
             story["shown"] = is_shown and bool(choice.may_show[number])
             story["routine"] = bool(choice.routine[storyline])
             story["kind"] = get_args(Kind)[choice.kinds[number]]
             if choice.kinds[number] == NEWS:
                 story["kind_reason"] = ""
-        stories[0]["importance"] = score
-        if stories[0]["shown"]:
+        if lead["shown"]:
             reasons = choice.importance.reasons(storyline)
-            stories[0]["importance_reasons"] = [translate(r, self.language) for r in reasons]
+            lead["importance_reasons"] = [translate(reason, self.language) for reason in reasons]
+        return [lead, *(story for _, story in stories if story is not lead)]
 
 
 def _for_batches(settings: Settings, language: Language) -> Settings:
