@@ -100,14 +100,32 @@ def test_stories_on_disk_act_as_a_tuple(news, shrink):
     assert not list(options["work_dir"].iterdir())
 
 
-@pytest.mark.parametrize("since", [None, "2026-03-02", "2026-04-19"])
-def test_a_notice_follows_a_name_from_any_shard(news, shrink, since):
+@pytest.mark.parametrize(
+    "period", [{}, {"since": "2026-03-02"}, {"since": "2026-03-02", "until": "2026-03-03"}]
+)
+def test_a_notice_follows_a_name_from_any_shard(news, shrink, period):
     notice = "Иван Вымыслов признан иностранным агентом."
-    marking = {"id": "marking", "text": f"Выступил Иван Вымыслов*.\n* {notice}"}
-    naming = {"id": "naming", "title": "Иван Вымыслов открыл мост", "text": "Мост открыт сегодня."}
-    dated = [marking | {"published": "2026-03-01"}, naming | {"published": "2026-04-20"}]
-    digest = svodka.digest([*news, *dated], since=since, **shrink())
+    marking = {
+        "id": "marking",
+        "title": "Театр кукол показал новую сказку о лисе и журавле",
+        "text": f"Зал был полон детей. Музыку к спектаклю написал Иван Вымыслов*.\n* {notice}",
+    }
+    naming = {
+        "id": "naming",
+        "title": "Через реку Тишму открыли железнодорожный мост",
+        "text": "Стройка заняла три года. Первый поезд снял на видео Иван Вымыслов.",
+    }
+    dated = [marking | {"published": "2026-03-01"}, naming | {"published": "2026-03-02"}]
+    digest = svodka.digest([*news, *dated], top=1, **period, **shrink())
     assert notice in digest.notices["naming"][0]
+    (story,) = (
+        # By its index a story is read alone, without the article that gave the notice.
+        section.stories[at]
+        for section in digest.sections
+        for at, story in enumerate(section.stories)
+        if story.id == "naming"
+    )
+    assert notice in story.text[-1].text
 
 
 def test_filters_that_leave_little_give_the_digest_of_a_small_input(mixed, shrink):

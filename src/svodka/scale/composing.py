@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import chain, groupby
+from itertools import chain
 from typing import get_args
 
 import numpy as np
@@ -74,7 +74,9 @@ class Composer:
         numbers = dict(zip(articles, self.part.groups.stories[members].tolist(), strict=True))
         records = composed.records.take(np.searchsorted(composed.storylines, storylines))
         for storyline, record in zip(storylines.tolist(), records, strict=True):
-            placed = self._place(storyline, [(numbers[s["id"]], s) for s in unpack(record)])
+            stories, cited = unpack(record)
+            articles |= {one["id"]: decode(Article, one) for one in cited}
+            placed = self._place(storyline, [(numbers[story["id"]], story) for story in stories])
             yield tuple(decode(Story, story, articles) for story in placed)
 
     def _place(self, storyline: int, stories: list[tuple[int, Json]]) -> list[Json]:
@@ -112,12 +114,18 @@ def _for_batches(settings: Settings, language: Language) -> Settings:
 def _compose(settings: Settings, articles: list[Article], batch: Batch) -> Arrays:
     selection = batch.selection(analyse(articles), articles, settings.query)
     digest = assemble_digest(selection, settings, counted=False)
-    records = {
-        storyline: pack(list(map(encode, stories)))
-        for storyline, stories in groupby(digest.stories, lambda story: story.storyline)
-    }
+    runs = (run for section in digest.sections for run in section.runs())
+    records = {stories[0].storyline: _record(stories) for stories in runs}
     in_order = [records[id_] for id_ in batch.groups.storyline_ids.values()]
     return as_notes(in_order) | as_value("notices", digest.notices)
+
+
+def _record(stories: list[Story]) -> bytes:
+    """A storyline's stories, and the articles of other storylines whose legal notices they cite."""
+    cited: dict[str, Article] = {}
+    encoded = [encode(story, cited) for story in stories]
+    own = {article.id for story in stories for article in story.articles}
+    return pack((encoded, [encode(article) for id_, article in cited.items() if id_ not in own]))
 
 
 @dataclass(frozen=True)
