@@ -119,7 +119,7 @@ if __name__ == "__main__":
     given = parser.parse_args()
     saved = saved_pages(given.data)
     pages = [labelled(row, content) for row, content in saved]
-    model_without = fold_models(given.data, given.cache, pages)
+    model_without = fold_models(given.data, given.cache)
     trials = [
         LabelledPrediction(p.is_article, p.text, predict(model_without(p.site), p.layout))
         for p in pages

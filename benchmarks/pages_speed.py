@@ -7,9 +7,13 @@ from pathlib import Path
 from harness import SVODKA, arguments, peer, print_table, race
 from pages_common import saved_pages
 
+SMALL_PAGES = 20
 ODD_PAGES = {
     "50 MB": b"<p>" + b"word " * 10_000_000,
     "100,000 nested tags": b"<div>" * 100_000,
+    "1,900 unclosed style tags": b"<p>"
+    + b"".join(b"<b id=%d>" % number for number in range(1900))
+    + b"<p>a" * 2000,
     "binary": random.Random(0).randbytes(100_000),
     "empty": b"",
 }
@@ -42,11 +46,14 @@ if __name__ == "__main__":
     parser.add_argument("--every", type=int, default=1, help="take only every n-th page")
     given = parser.parse_args()
     pages = saved_pages(given.data)[:: given.every]
-    with tempfile.TemporaryDirectory() as many, tempfile.TemporaryDirectory() as few:
-        print_table(
-            [f"{len(pages):,} pages", "Seconds", "Pages a second", "Ratio"],
-            against_trafilatura(pages, Path(many), given.runs),
-        )
+    small = sorted(pages, key=lambda page: len(page[1]))[:SMALL_PAGES]
+    for chosen in (pages, small):
+        with tempfile.TemporaryDirectory() as folder:
+            print_table(
+                [f"{len(chosen):,} pages", "Seconds", "Pages a second", "Ratio"],
+                against_trafilatura(chosen, Path(folder), given.runs),
+            )
+    with tempfile.TemporaryDirectory() as few:
         print_table(
             ["Odd file beside one page", "Seconds"],
             beside_a_sound_page(pages[0][1], Path(few), given.runs),

@@ -44,6 +44,20 @@ def test_a_wrong_method_is_refused(options):
         read_page(article(), **options)
 
 
+def test_a_blog_that_shows_whole_posts_is_a_navigation_page():
+    posts = "".join(
+        f'<article><h2><a href="/{n}">{topic}</a></h2><time>0{n + 1}.03.2024</time>'
+        f"<div>{paragraphs([teaser_lead(n), *PARAGRAPHS[n:], *PARAGRAPHS[:n]])}</div></article>"
+        for n, topic in enumerate(TOPICS[:4])
+    )
+    assert read_page(page(posts, title="Блог краеведа")).kind == "navigation"
+
+
+def test_news_of_one_paragraph_is_an_article():
+    markup = article(byline="<time>01.03.2024</time>", body="", after=link_list(TOPICS))
+    assert read_page(markup).kind == "article"
+
+
 def test_a_navigation_page_gives_its_teasers():
     found = read_page(listing(), url=f"{SITE}/city")
     assert found.kind == "navigation"

@@ -1,5 +1,7 @@
 """The headline and the body. All pages are fictional."""
 
+import tracemalloc
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -16,12 +18,18 @@ from pages.fictional_pages import (
     link_list,
     page,
     paragraphs,
+    teaser_lead,
 )
 
 from svodka.pages import UnreadablePage, read_page
 
 TEXT = "\n\n".join([LEAD, *PARAGRAPHS])
 COMMENT = "Давно пора было, я каждый день стоял в очереди на этот паром и опаздывал на работу."
+RULES = [
+    "Комментарии проходят модерацию. Мы удаляем сообщения с оскорблениями, рекламой и спамом.",
+    "Чтобы оставить комментарий, войдите на сайт или зарегистрируйтесь. Редакция не отвечает за "
+    "мнения читателей.",
+]
 
 
 def inside_body(markup):
@@ -61,9 +69,22 @@ def test_two_short_paragraphs_come_once_each():
             after='<section id="comments"><h3>Комментарии</h3>'
             + f'<div class="comment"><b>Гость</b><p>{COMMENT}</p><a href=#>Ответить</a></div>' * 6
         ),
+        inside_body(f"<blockquote>«{PARAGRAPHS[2].partition('. ')[0]}»</blockquote>"),
+        article(after=f"<div><h3>Правила</h3>{paragraphs(RULES)}</div>"),
         article(after=f"<article><h2>{TOPICS[0]}</h2>{paragraphs(ENGLISH_PARAGRAPHS)}</article>"),
     ],
-    ids=["links", "links within", "pointer", "caption", "script", "copy", "comments", "next"],
+    ids=[
+        "links",
+        "links within",
+        "pointer",
+        "caption",
+        "script",
+        "copy",
+        "comments",
+        "pull quote",
+        "rules",
+        "next",
+    ],
 )
 def test_what_is_not_the_body_is_left_out(markup):
     assert read_page(markup).text == TEXT
@@ -74,6 +95,30 @@ def test_subheadings_lists_and_quotations_stay():
     markup = "<h2>{}</h2><p>{}</p><ul><li>{}<li>{}</ul>".format(*parts)
     text = read_page(inside_body(f"{markup}<blockquote><p>{COMMENT}</p></blockquote>")).text
     assert "\n\n".join([*parts, COMMENT]) in text
+
+
+def test_a_body_split_over_containers_is_whole():
+    parts = [f'<div class="row"><div class="text"><p>{text}</p></div></div>' for text in PARAGRAPHS]
+    between = f"<div>{link_list(TOPICS * 2)}</div>"
+    assert read_page(article(body=between.join(parts))).text == TEXT
+
+
+def test_a_table_and_an_embedded_post_stay():
+    rows = [("Переправа", "Минуты"), ("Паром", "45"), ("Объезд", "60"), ("Мост", "10")]
+    table = "".join("<tr><td>{}<td>{}".format(*row) for row in rows)
+    post = f'<blockquote class="twitter-tweet"><p>{COMMENT}</p>— Житель (@zhitel)</blockquote>'
+    text = read_page(inside_body(f"<table>{table}</table>{post}")).text
+    assert "\n".join(map(" | ".join, rows)) in text
+    assert COMMENT in text
+
+
+def test_teasers_after_a_short_article_are_left_out():
+    cards = "".join(
+        f'<div><h3><a href="/{n}">{TOPICS[n]}</a></h3><p>{teaser_lead(n)}</p></div>'
+        for n in range(6)
+    )
+    found = read_page(page(f"<div><h1>{HEADLINE}</h1><p>{PARAGRAPHS[0]}</p></div><div>{cards}"))
+    assert found.text == PARAGRAPHS[0]
 
 
 def test_a_table_layout_with_line_breaks():
@@ -131,13 +176,33 @@ def test_any_encoding_under_any_label(encoding, label):
         (lambda: b"a " * 25_000_000, "larger than the limit"),
         (lambda: "<div>" * 100_000, "nested too deep"),
         (lambda: "<div>" * 50_000 + "</div>" * 50_000, "nested too deep"),
-        (lambda: "".join(f"<p><b id={n}>" for n in range(1900)) + "<p>a" * 2000, "nested too deep"),
+        (lambda: "</span>" * 50_000 + "<span>" * 50_000, "nested too deep"),
         (lambda: "<br>" * 1_000_001, "more tags"),
     ],
 )
 def test_what_is_no_page_is_refused(content, cause):
     with pytest.raises(UnreadablePage, match=cause):
         read_page(content())
+
+
+@pytest.mark.parametrize(
+    "opened",
+    ["".join(f"<B id={n}>" for n in range(1900)), f'</i><i class="{"wide " * 100_000}">'],
+    ids=["many", "long"],
+)
+def test_unclosed_style_tags_are_not_copied_into_every_paragraph(opened):
+    markup = article(after=f"<p>{opened}" + "<p>a" * 1500)
+    tracemalloc.start()
+    try:
+        text = read_page(markup).text
+        assert tracemalloc.get_traced_memory()[1] < 100 * 2**20
+    finally:
+        tracemalloc.stop()
+    assert text.startswith(TEXT)
+
+
+def test_tags_that_close_themselves_do_not_nest():
+    assert read_page(article(after=f"<svg>{'<path d=0 />' * 15_000}</svg>")).text == TEXT
 
 
 def test_deep_nesting_within_the_limit():

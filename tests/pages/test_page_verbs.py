@@ -1,6 +1,7 @@
 """`extract`, `evaluate pages` and `train pages`. All pages are fictional."""
 
 import json
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -87,6 +88,12 @@ def test_training_learns_the_users_labels(labelled, tmp_path):
     assert svodka.extract(listing(), model=tmp_path / "mine.npz")[0].kind == "article"
     assert svodka.evaluate("pages", labelled, labels=swapped)[0].balanced_accuracy == 0
     assert svodka.evaluate("pages", labelled, labels=swapped, folds=3)[0].balanced_accuracy > 0.8
+
+
+def test_a_model_of_format_1_gives_what_it_gave():
+    # Trained by the release of that format on these fictional pages, with the kinds swapped.
+    rows = svodka.extract([article(), listing()], model=Path(__file__).parent / "format_1.npz")
+    assert [row.probability for row in rows] == pytest.approx([0.6364, 0.4118], abs=1e-3)
 
 
 @pytest.mark.parametrize(

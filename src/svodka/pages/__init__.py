@@ -5,7 +5,7 @@ from svodka.pages.kinds.classifier import METHODS, Method
 from svodka.pages.kinds.profiles import PARTS_OF_SPEECH, Cohesion, Profile, profile
 from svodka.pages.page import Page, Teaser
 from svodka.pages.page_model import PageModel, shipped_model
-from svodka.pages.parsing.tree import UnreadablePage
+from svodka.pages.parsing.limits import UnreadablePage
 
 __all__ = [
     "METHODS",

@@ -11,8 +11,9 @@ from svodka.model import Article
 Kind = Literal["article", "navigation"]
 Notice = Literal["error", "login", "consent", "empty"]
 
-# Needs no resolving, which is slow.
-_PLAIN_LINK = re.compile(r"https?://[\w.-]+(?:/[\w%-][\w.%-]*)*/?")
+# Most links are so plain that they need no `urljoin`, which is slow.
+_PLAIN_LINK = re.compile(r"(https?://[\w.-]+)?(?:/[\w%-][\w.%-]*)*/?")
+_PLAIN_SITE = re.compile(r"https?://[\w.-]+(?=/|$)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,8 +69,11 @@ def resolve(base: str, address: str) -> str | None:
     """The absolute link, or None if it is not a web one. With no base it may stay relative."""
     address = address.strip()
     try:
-        if _PLAIN_LINK.fullmatch(address):
-            return address
+        if address and (plain := _PLAIN_LINK.fullmatch(address)):
+            if plain[1] or not base:
+                return address
+            if site := _PLAIN_SITE.match(base):
+                return site[0] + address
         link = urljoin(base, address)
         return link if link and urlsplit(link).scheme in ("http", "https", "") else None
     except ValueError:

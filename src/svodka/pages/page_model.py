@@ -2,8 +2,9 @@
 
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Self
@@ -11,20 +12,23 @@ from typing import Self
 import numpy as np
 
 from svodka.errors import InputError
-from svodka.learning.store import SHIPPED, load_model, nest, save_model, unnest
+from svodka.learning.store import SHIPPED, Arrays, load_model, nest, save_model, unnest
 from svodka.messages import Message
 from svodka.pages.body.alignment import align, words_of
 from svodka.pages.body.classifier import BlockTable, BodyExample, BodyModel, fit_body
 from svodka.pages.body.headline import Headline, find_headline
+from svodka.pages.body.vocabulary import SiteCounts
 from svodka.pages.kinds.classifier import KindFeatures, KindModel, fit_kinds
+from svodka.pages.migration import from_version_1
 from svodka.pages.parsing.layout import Layout
 from svodka.pages.scored_page import ScoredPage
 
 _KIND = "pages"
-_VERSION = 1
+_VERSION = 2
 
 # A reference with less than this in the page was taken from another version of it.
 _LEAST_FOUND = 0.7
+_SHORT_TEXT = 1000
 
 
 @dataclass(frozen=True)
@@ -40,14 +44,23 @@ class PageModel:
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
-        arrays = load_model(Path(path), _KIND, _VERSION)
         try:
+            arrays = _load_arrays(Path(path))
             body = BodyModel.from_arrays(unnest("body", arrays))
             return cls(body, KindModel.from_arrays(unnest("kinds", arrays)))
         except KeyError as error:
             raise InputError(
                 Message("pages.missing_part", path=str(path), part=str(error))
             ) from error
+
+
+def _load_arrays(path: Path) -> Arrays:
+    try:
+        return load_model(path, _KIND, _VERSION)
+    except InputError:
+        with suppress(InputError):
+            return from_version_1(load_model(path, _KIND, 1))
+        raise
 
 
 @cache
@@ -64,6 +77,8 @@ class LabelledPage:
     # The right text, if it is known, and how much it should count in training.
     text: str = ""
     weight: float = 1.0
+    # Made from a real page for training; its wording is no evidence of anything.
+    is_variant: bool = False
 
     @cached_property
     def headline(self) -> Headline:
@@ -80,7 +95,7 @@ class LabelledPage:
         shares = align(self.layout.blocks.texts, self.text)
         if shares @ self.layout.words < _LEAST_FOUND * len(words_of(self.text)):
             return None
-        return BodyExample(self.table, self.headline, shares, self.weight)
+        return BodyExample(self.table, self.headline, shares, self.site, self.weight)
 
     def scored(self, body: BodyModel) -> ScoredPage:
         return ScoredPage(self.layout, self.table.relations, self.headline, body.scores(self.table))
@@ -89,11 +104,25 @@ class LabelledPage:
 def fit_model(pages: Sequence[LabelledPage], base: PageModel | None) -> PageModel:
     """Adapt `base` to the pages, however few. A model fitted afresh needs hundreds of sites."""
     examples = [page.body_example for page in pages if page.body_example]
-    body = base.body if base and not examples else fit_body(examples, base.body if base else None)
-    features = [KindFeatures(page.scored(body)) for page in pages]
+    if base:
+        body = fit_body(examples, base.body) if examples else base.body
+        scored = [page.scored(body) for page in pages]
+    else:
+        real = (page.body_example for page in pages if not page.is_variant)
+        counts = SiteCounts.of((example.site, example.buckets) for example in real if example)
+        body = fit_body(examples, counts)
+        # The kinds are learned from scores such as the pages of a new site would get.
+        unseen = lru_cache(1)(lambda site: replace(body, vocabulary=counts.vocabulary(site)))
+        # Of the variants, only short articles and navigation pages are hard to tell apart.
+        pages = [page for page in pages if not page.is_variant or len(page.text) < _SHORT_TEXT]
+        pages.sort(key=lambda page: page.site)
+        scored = [page.scored(unseen(page.site)) for page in pages]
+    features = list(map(KindFeatures, scored))
     articles = np.array([page.is_article for page in pages], bool)
     sites = [page.site for page in pages]
-    return PageModel(body, fit_kinds(features, articles, sites, base.kinds if base else None))
+    variants = np.array([page.is_variant for page in pages], bool)
+    kinds = fit_kinds(features, articles, sites, variants, base.kinds if base else None)
+    return PageModel(body, kinds)
 
 
 def fit_without_each_fold(

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from svodka.arrays import Floats, Ints
-from svodka.pages.body.features import Relations
 from svodka.pages.body.headline import Headline
+from svodka.pages.body.relations import Relations
 from svodka.pages.body.selection import select_body
 from svodka.pages.fields.language import language_of
 from svodka.pages.fields.teasers import TeaserPlace, find_teasers
@@ -28,7 +28,7 @@ class ScoredPage:
     @cached_property
     def body(self) -> Ints:
         """The body's blocks; on a page without a clear body, the likeliest ones."""
-        return select_body(self.layout, self.relations, self.headline, self.scores)
+        return select_body(self.layout, self.headline, self.scores)
 
     @cached_property
     def text(self) -> str:

@@ -5,8 +5,9 @@ from collections import Counter
 
 import numpy as np
 
-from svodka.arrays import Bools, Floats
-from svodka.pages.body.features import Relations
+from svodka.arrays import Bools, Floats, Ints
+from svodka.pages.body.relations import Relations
+from svodka.pages.parsing.blocks import TAG, climb
 from svodka.pages.parsing.layout import Layout
 
 _WORD = re.compile(r"\w+")
@@ -14,6 +15,8 @@ SHINGLE = 4
 _NEIGHBOURS = np.ones(7)
 # How much a block's own matches count beside those of its neighbours.
 _OWN_WEIGHT = 4
+_INSET_TAGS = [TAG[name] for name in ("list", "table", "quote", "code")]
+_SIDE_MATTER = ("related", "side", "promotion", "share", "tags", "pull_quote", "invisible")
 
 
 def align(texts: list[str], reference: str) -> Floats:
@@ -45,8 +48,52 @@ def align(texts: list[str], reference: str) -> Floats:
     return shares
 
 
-def doubtful_blocks(layout: Layout, relations: Relations, wanted: Bools) -> Bools:
-    """The blocks where a reference text is likelier wrong than right; training ignores them."""
+def block_labels(layout: Layout, relations: Relations, shares: Floats) -> tuple[Bools, Bools]:
+    """Which blocks are in the body, and for which ones that is known.
+
+    References follow their makers' conventions, and training must not learn the wrong ones.
+    """
+    wanted = shares > 0.5
+    doubtful = _doubtful(layout, relations, wanted)
+    paragraphs = np.flatnonzero(wanted & ~doubtful & (layout.words > 12))
+    if not len(paragraphs):
+        return wanted, ~doubtful
+    doubtful |= _strays(layout, relations, wanted)
+    skipped, surely = _skipped_insets(layout, relations, wanted, paragraphs)
+    return wanted | surely, ~(doubtful | skipped) | surely
+
+
+def _strays(layout: Layout, relations: Relations, wanted: Bools) -> Bools:
+    """Bits of a reference well after its main part and set unlike it: teasers or comments."""
+    runs = np.zeros(len(layout), np.intp)
+    runs[wanted] = np.cumsum(np.diff(np.flatnonzero(wanted), prepend=0) > 4)
+    words = np.bincount(runs, layout.words * wanted)
+    main = words.argmax()
+    familiar = np.isin(relations.lookalikes, relations.lookalikes[wanted & (runs == main)])
+    return wanted & (runs > main) & (words[runs] < 0.3 * words.sum()) & ~familiar
+
+
+def _skipped_insets(
+    layout: Layout, relations: Relations, wanted: Bools, paragraphs: Ints
+) -> tuple[Bools, Bools]:
+    """The tables, lists and quotations amid a body that its reference lacks.
+
+    Then those of them that surely belong to it, since they stand right among its paragraphs.
+    """
+    blocks, elements, words = layout.blocks, layout.blocks.elements, layout.words
+    insets = climb(elements.parents, ~np.isin(elements.tags, _INSET_TAGS))[blocks.holders]
+    amid = (elements.begins[insets] > paragraphs[0]) & (elements.ends[insets] <= paragraphs[-1])
+    plain = (2 * elements.sums(words * blocks.linked) < elements.sums(words))[insets]
+    skipped = amid & plain & ~wanted & ~layout.inside(*_SIDE_MATTER, "comment", "author")
+    among = np.isin(elements.wider[insets], relations.ancestors[0][paragraphs])
+    # A quotation that is no embedded post is most often pulled from the text.
+    pulled = blocks.in_tags("quote") & ~layout.inside("embedded")
+    whole = elements.sums(wanted)[insets] == 0
+    return skipped, skipped & among & whole & ~pulled & ~layout.inside("caption")
+
+
+def _doubtful(layout: Layout, relations: Relations, wanted: Bools) -> Bools:
+    """The blocks where a reference text is likelier wrong than right."""
     blocks, words = layout.blocks, layout.words
     size = words @ wanted
     # Many references are cut short, or skip paragraphs that look like all their others.

@@ -54,7 +54,7 @@ def find_headline(layout: Layout) -> Headline:
         "prose_above": prose[:-1] / (prose[-1] + 1),
         "wrong_length": (words > _LONGEST_HEADLINE) | (words == 0),
     }
-    scores = np.sum([_WEIGHTS[name] * sign for name, sign in signs.items()], axis=0)
+    scores = np.array([_WEIGHTS[name] for name in signs]) @ np.array([*signs.values()], float)
     best = int(scores.argmax())
     if scores[best] < _ENOUGH:
         titles = layout.declared.titles

@@ -1,20 +1,17 @@
 """From the scores of blocks to one article's body."""
 
 from datetime import UTC
-from itertools import pairwise
 
 import numpy as np
 
 from svodka.arrays import Bools, Floats, Ints
 from svodka.dates import parse_date
-from svodka.pages.body.features import Relations
 from svodka.pages.body.headline import Headline
 from svodka.pages.hints import pattern
 from svodka.pages.parsing.blocks import TAG
 from svodka.pages.parsing.layout import Layout
+from svodka.pages.parsing.tokens import pair_stems
 
-# So many other blocks in a row may mean that the article is over.
-_LONG_GAP = 12
 # Short lines repeat by right: table cells, speakers' names, refrains.
 _SHORT_TEXT = 80
 _OPENING_BLOCKS = 12
@@ -23,19 +20,23 @@ _BYLINE_BLOCKS = 3
 _BYLINE_WORDS = 14
 # More words than a lead has.
 _SUBSTANTIAL = 60
+_TITLE_REACH = 6
+# A pull quote is known by so many characters at each end.
+_QUOTE_EDGE = 30
+# Each is looked for in the whole text.
+_MOST_PULL_QUOTES = 50
 
 
-def select_body(layout: Layout, relations: Relations, headline: Headline, scores: Floats) -> Ints:
+def select_body(layout: Layout, headline: Headline, scores: Floats) -> Ints:
     """The blocks of the article's body or, on a page without a clear body, the likeliest."""
     scores = np.where(layout.words > 0, scores, 0)
     if headline.block >= 0:
         scores[headline.block] = 0
     body = np.flatnonzero(scores > scores.max() / 2)
     body = body[~_pointers(layout, body)]
-    if len(body):
-        body = _in_own_article(layout, headline, body)
-        body = _without_outliers(layout, relations, headline, body)
+    body = body[body < _next_article(layout, headline, body)]
     body = body[~_bylines(layout, body)]
+    body = body[~_pull_quotes(layout, body)]
     return body[~_repeats(layout, body, headline.text)]
 
 
@@ -61,33 +62,33 @@ def _bylines(layout: Layout, body: Ints) -> Bools:
     return found
 
 
-def _in_own_article(layout: Layout, headline: Headline, body: Ints) -> Ints:
-    """The body without the further articles of an endless page, each in a tag of its own."""
+def _next_article(layout: Layout, headline: Headline, body: Ints) -> int:
+    """Where the next article of an endless page begins, in a tag of its own and under a heading."""
     elements = layout.blocks.elements
     articles = elements.tags == TAG["article"]
     begins, ends = elements.begins[articles], elements.ends[articles]
-    own = np.flatnonzero((begins <= headline.block) & (headline.block < ends))
-    if not len(own):
-        return body
-    end = ends[own[0]]
-    is_over = layout.words[body[body < end]].sum() > _SUBSTANTIAL and (begins >= end).any()
-    return body[body < begins[begins >= end][0]] if is_over else body
+    own = ends[(begins <= headline.block) & (headline.block < ends)]
+    if not len(own) or layout.words[body[body < own[0]]].sum() <= _SUBSTANTIAL:
+        return len(layout)
+    titles = layout.blocks.in_tags("h1", "h2")
+    later = begins[begins >= own[0]].tolist()
+    return next((begin for begin in later if titles[begin:][:_TITLE_REACH].any()), len(layout))
 
 
-def _without_outliers(layout: Layout, relations: Relations, headline: Headline, body: Ints) -> Ints:
-    """The body without distant stretches of blocks whose markup is unlike that of the first."""
-    stretches = np.cumsum(np.diff(body, prepend=body[0]) > _LONG_GAP)
-    words = np.bincount(stretches, layout.words[body])
-    under_headline = np.bincount(stretches, layout.words[body] * (body > headline.block))
-    sizes = under_headline if under_headline.sum() > words.sum() / 4 else words
-    main = int((sizes >= min(_SUBSTANTIAL, sizes.max())).argmax())
-    looks = relations.lookalikes[body]
-    familiar = np.bincount(looks, layout.words[body] * (stretches == main))[looks] > 0
-    similar = np.bincount(stretches, layout.words[body] * familiar) > words / 4
-    # A lead can stand well above the body, and a body well below a long lead.
-    similar |= (np.arange(len(words)) < main) & (under_headline > 0)
-    similar |= words > 3 * words[main]
-    return body[similar[stretches]]
+def _pull_quotes(layout: Layout, body: Ints) -> Bools:
+    """Sentences of the body that are shown once more, set apart and in large type."""
+    apart = (layout.blocks.in_tags("quote", "aside", "figure") | layout.inside("pull_quote"))[body]
+    found = np.zeros(len(body), bool)
+    if apart.any():
+        texts = layout.blocks.texts
+        rest = "\n".join([texts[block] for block in body[~apart].tolist()])
+        for number in apart.nonzero()[0][:_MOST_PULL_QUOTES].tolist():
+            # The quotation marks and the first letter's case may differ.
+            text = texts[body[number]][2:-2]
+            found[number] = len(text) > _QUOTE_EDGE and (
+                text[:_QUOTE_EDGE] in rest and text[-_QUOTE_EDGE:] in rest
+            )
+    return found
 
 
 def _repeats(layout: Layout, body: Ints, headline: str) -> Bools:
@@ -97,10 +98,12 @@ def _repeats(layout: Layout, body: Ints, headline: str) -> Bools:
     for number, text in enumerate(texts):
         repeats[number] = text == headline or (len(text) > _SHORT_TEXT and text in seen)
         seen.add(text)
-    stems, starts = layout.tokens.stems, layout.tokens.starts
-    kept = np.flatnonzero(~repeats)[:_OPENING_BLOCKS]
-    runs = [stems[starts[block] : starts[block + 1]].tolist() for block in body[kept].tolist()]
-    if len(runs) > 1 and len(runs[0]) > 8:
-        later = {pair for run in runs[1:] for pair in pairwise(run)}
-        repeats[kept[0]] = sum(pair in later for pair in pairwise(runs[0])) > 0.8 * len(runs[0])
+    opening = body[~repeats][:_OPENING_BLOCKS].tolist()
+    if len(opening) > 1 and layout.words[opening[0]] > 8:
+        stems, starts = layout.tokens.stems, layout.tokens.starts
+        first, *others = (stems[starts[block] : starts[block + 1]] for block in opening)
+        later = np.concatenate(others)
+        pairs = set(pair_stems(first[:-1], first[1:]).tolist())
+        shared = pairs.intersection(pair_stems(later[:-1], later[1:]).tolist())
+        repeats[repeats.argmin()] = len(shared) > 0.8 * (len(pairs) + 1)
     return repeats

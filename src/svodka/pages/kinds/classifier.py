@@ -6,12 +6,13 @@ Three are the paper's; the default one adds the page's structure.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
+from itertools import compress, product
 from typing import Literal, Self, get_args
 
 import numpy as np
 
 from svodka.arrays import Bools, Floats, Ints
+from svodka.learning.hidden_layer import Recipe, fit_hidden_layer
 from svodka.learning.network import Network, adapt_network, fit_network, sigmoid
 from svodka.learning.store import Arrays, nest, unnest
 from svodka.pages.kinds.profiles import FEATURES, PARTS_OF_SPEECH, Cohesion, profile
@@ -33,6 +34,9 @@ _WORDS_PROFILED = {"significant": 20_000, "whole": 20_000, "opening": 80}
 
 # With fewer pages of a kind in a language, its profile models are kept from the base.
 _FEWEST_PROFILES = 30
+_RECIPE = Recipe(hidden=16, members=8, epochs=40, dropout=0.35, weight_decay=0.3)
+# What the variants of each kind weigh together, beside all the real pages.
+_VARIANTS_SHARE = 0.08
 
 
 class KindFeatures:
@@ -93,7 +97,8 @@ class KindModel:
 
     def profile_score(self, page: KindFeatures) -> float:
         """The one logit through which the default model sees cohesion and parts of speech."""
-        return self._profile_logit(page, "learned", "opening") if page.language in LANGUAGES else 0
+        is_fitted = f"learned-opening-{page.language}" in self.networks
+        return self._profile_logit(page, "learned", "opening") if is_fitted else 0
 
     def _profile_logit(self, page: KindFeatures, method: Method, scope: Scope) -> float:
         name = f"{scope}-{'ru' if page.language == 'ru' else 'en'}"
@@ -139,19 +144,26 @@ def columns_of(method: Method, contrasts: Floats) -> Ints:
 
 
 def fit_kinds(
-    pages: Sequence[KindFeatures], articles: Bools, sites: Sequence[str], base: KindModel | None
+    pages: Sequence[KindFeatures],
+    articles: Bools,
+    sites: Sequence[str],
+    variants: Bools,
+    base: KindModel | None,
 ) -> KindModel:
     """Adapt `base` to the pages or, without one, fit afresh."""
-    russian = np.array([page.language == "ru" for page in pages])
-    weights = _weights(articles, russian, sites)
-    profiles = _fit_profiles(pages, articles, weights, base)
+    real = list(compress(pages, ~variants))
+    russian = np.array([page.language == "ru" for page in real])
+    kinds = articles.astype(int)
+    weights = _VARIANTS_SHARE * len(real) / np.maximum(np.bincount(kinds, variants), 1)[kinds]
+    weights[~variants] = _weights(articles[~variants], russian, list(compress(sites, ~variants)))
+    profiles = _fit_profiles(real, articles[~variants], weights[~variants], base)
 
     def fit(method: str, views: list[Floats]) -> Network:
         features = np.concatenate(views)
         labels, shares = np.tile(articles, len(views)), np.tile(weights, len(views))
         if base:
             return adapt_network(base.networks[method], features, labels, shares, penalty=1)
-        return fit_network(features, labels, weights=shares, hidden=16, members=10)
+        return fit_hidden_layer(features, labels, shares, _RECIPE)
 
     structure = np.array([page.structure for page in pages])
     declared = np.array([page.declared for page in pages])
@@ -176,11 +188,12 @@ def _fit_profiles(
     networks = dict(base.networks) if base else {}
     contrasts = dict(base.contrasts) if base else {}
     scopes: tuple[Scope, ...] = ("significant", "whole")
-    wanted = [*product(PAPER_METHODS, scopes)]
-    # The default network is used to its own profile model, so adapting leaves that alone.
+    wanted = [*product(LANGUAGES, PAPER_METHODS, scopes)]
+    # The default network is used to its own profile model, so adapting leaves that alone. It has
+    # none for Russian, which gains nothing by it and would need the morphology loaded.
     if not base:
-        wanted.append(("learned", "opening"))
-    for language, (method, scope) in product(LANGUAGES, wanted):
+        wanted.append(("en", "learned", "opening"))
+    for language, method, scope in wanted:
         used = [number for number, page in enumerate(pages) if page.language == language]
         labels = articles[used]
         if base and min(labels.sum(), (~labels).sum()) < _FEWEST_PROFILES:

@@ -18,13 +18,14 @@ _MANY_POSTS = re.compile(
     r"(?:^|\s|template-|page-)(?:home|archive|blog|category|paged|front|index|collection)(?:\s|$)"
 )
 _PATH = re.compile(r"(?:https?:)?//[^/]+([^#]*)")
+_NUMBER_OR_SLUG = re.compile(r"\d{5}|(?:[-_][^-_/]+){4}")
 _NEAR = 8
 _COUNTED_HINTS = ("date", "author", "paging", "goods", "teaser", "lead", "comment", "share")
 
 
 def structure_features(page: ScoredPage) -> Floats:
     """The features of a page's structure. None reveals its age or whether it kept its scripts."""
-    groups = (_body, _repetition, _headline, _teasers, _hints, _word_features)
+    groups = (_body, _repetition, _headline, _teasers, _hints, _word_features, _other_posts)
     return np.array([feature for group in groups for feature in group(page)])
 
 
@@ -158,6 +159,26 @@ def _word_features(page: ScoredPage) -> list[Any]:
     ]
 
 
+def _other_posts(page: ScoredPage) -> list[Any]:
+    """Features of a blog's front page, whose first post looks like an article of its own."""
+    layout, looks, headline = page.layout, page.relations.lookalikes, page.headline.block
+    elements, size = layout.blocks.elements, layout.words[page.body].sum() + 1
+    around = elements.common_with(max(headline, 0))[_span(page)[1] - 1]
+    inside = slice(elements.begins[around], elements.ends[around])
+    return [
+        np.log((looks == looks[headline]).sum()) if headline >= 0 else 0,
+        size / (page.scores @ layout.words + size),
+        size / (layout.words[inside].sum() + size),
+        np.log(size),
+        np.log1p(len(page.body)),
+    ]
+
+
+def names_one_article(url: str) -> bool:
+    """Whether the address has a long number or a headline in it, as a section's seldom does."""
+    return bool((address := _PATH.match(url)) and _NUMBER_OR_SLUG.search(address[1]))
+
+
 def declared_features(declared: Declared) -> Floats:
     """The features of what a page declares; all zero if it declares nothing."""
     kind = declared.meta.get("og:type", "").lower()
@@ -176,7 +197,7 @@ def declared_features(declared: Declared) -> Floats:
             bool(declared.article.get("author") or declared.first("author", "article:author")),
             path == "",
             bool(path and not re.search(r"(?<!page.)(?<!\d)\d|(?:[-_][^-_/]+){3}", path)),
-            bool(path and re.search(r"\d{5}|(?:[-_][^-_/]+){4}", path)),
+            names_one_article(declared.canonical),
         ],
         float,
     )

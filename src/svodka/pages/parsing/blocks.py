@@ -1,5 +1,6 @@
 """A page as text blocks, and the tree of elements above them as flat arrays."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import repeat
@@ -40,6 +41,8 @@ TAG_GROUPS = {
     "nav": "nav menu",
     "header": "header hgroup",
     "footer": "footer address",
+    "list": "ul ol dl",
+    "table": "table",
 }
 TAG = {name: code for code, name in enumerate(TAG_GROUPS)}
 _TAG_CODES = {tag: TAG[name] for name, tags in TAG_GROUPS.items() for tag in tags.split()}
@@ -58,16 +61,33 @@ class Elements:
     first_pieces: Ints
     end_pieces: Ints
 
+    @cached_property
+    def sizes(self) -> Ints:
+        """How many blocks each element holds."""
+        return self.ends - self.begins
+
+    @cached_property
+    def wider(self) -> Ints:
+        """For each element, the nearest one around it that holds more blocks."""
+        return self.parents[climb(self.parents, self.sizes == self.sizes[self.parents])]
+
+    def inherit(self, values: Floats | Bools) -> Floats:
+        """For each block, the sum of the values of the elements around it."""
+        size = self.ends[0] + 1
+        steps = np.bincount(self.begins, values, size) - np.bincount(self.ends, values, size)
+        return steps[:-1].cumsum(dtype=float)
+
     def sums(self, values: Floats | Ints | Bools) -> Floats:
         """For each element, the sum of its blocks' values."""
         totals = np.zeros(len(values) + 1)
-        values.cumsum(out=totals[1:])
+        totals[1:] = values
+        np.add.accumulate(totals, out=totals)
         return totals[self.ends] - totals[self.begins]
 
     def common_with(self, block: int) -> Ints:
         """For each block, the smallest element that holds both it and `block`."""
         places = np.arange(self.ends[0])
-        around = np.flatnonzero((self.begins <= block) & (block < self.ends))
+        around = ((self.begins <= block) & (block < self.ends)).nonzero()[0]
         holding = np.minimum(
             self.begins[around].searchsorted(places, "right"),
             (-self.ends[around]).searchsorted(-places, "left"),
@@ -109,7 +129,7 @@ class Blocks:
         firsts = self.piece_starts[:-1]
         return np.add.reduceat(inside * lengths, firsts, axis=1) / np.add.reduceat(lengths, firsts)
 
-    @property
+    @cached_property
     def linked(self) -> Floats:
         return self.tag_shares[TAG["link"]]
 
@@ -158,17 +178,17 @@ def split_blocks(tree: LexborHTMLParser) -> Blocks:
         outline = walk(tree.body)
     if not outline.pieces:
         outline = Outline([""], [PARAGRAPH], [0], ["body", "body", 0, 0, 1], links=outline.links)
-    gaps = np.array([*outline.gaps, PARAGRAPH])
+    gaps = _small_numbers([*outline.gaps, PARAGRAPH])
     piece_starts = (gaps >= CELL).nonzero()[0]
     firsts = piece_starts[:-1]
     joined = "".join(map(add, map(_JOINTS.__getitem__, outline.gaps), outline.pieces))
     texts = list(map(tidy, map(str.strip, joined.split("\0")[1:])))
 
     names, labels, *numbers = (outline.elements[field::STRIDE] for field in range(STRIDE))
-    parents, first_pieces, end_pieces = np.array(numbers)
-    begins: Ints = piece_starts.searchsorted(np.asarray(first_pieces))
+    parents, first_pieces, end_pieces = (np.fromiter(row, np.intp, len(row)) for row in numbers)
+    begins: Ints = piece_starts.searchsorted(first_pieces)
     elements = Elements(
-        tags=np.fromiter(map(_TAG_CODES.get, names, repeat(0)), np.int64),
+        tags=_small_numbers(map(_TAG_CODES.get, names, repeat(0))),
         parents=parents // STRIDE,
         labels=labels,
         begins=begins,
@@ -178,8 +198,13 @@ def split_blocks(tree: LexborHTMLParser) -> Blocks:
     )
     containers = np.array(outline.containers) // STRIDE
     leaves = climb(elements.parents, elements.ends == elements.begins)[containers[firsts]]
-    holders = climb(elements.parents, ~np.fromiter(map(GAPS.__contains__, names), bool))[leaves]
+    holders = climb(elements.parents, _small_numbers(map(GAPS.__contains__, names)) == 0)[leaves]
     return Blocks(texts, gaps[firsts], leaves, holders, piece_starts, containers, elements, outline)
+
+
+def _small_numbers(numbers: Iterable[int]) -> Ints:
+    # Through bytes, which is several times quicker than numpy's own reading of a list.
+    return np.frombuffer(bytes(numbers), np.uint8).astype(np.intp)
 
 
 def _drop_data_sheet(tree: LexborHTMLParser) -> bool:
@@ -197,6 +222,6 @@ def _drop_data_sheet(tree: LexborHTMLParser) -> bool:
 def climb(parents: Ints, passed: Bools) -> Ints:
     """For each element: itself or, if it is `passed`, its nearest ancestor that is not."""
     stops = np.where(passed, parents, np.arange(len(parents)))
-    while ((further := stops[stops]) != stops).any():
+    while (further := stops[stops]).tobytes() != stops.tobytes():
         stops = further
     return stops

@@ -12,8 +12,16 @@ from svodka.arrays import Bools, Floats, Ints
 from svodka.pages.hints import hints
 from svodka.pages.parsing.blocks import Blocks, split_blocks
 from svodka.pages.parsing.declared import Declared, as_text, read_declared
-from svodka.pages.parsing.tokens import BUCKETS, Edges, Stems, Tokens, label_stems, tokenise
-from svodka.pages.parsing.tree import parse
+from svodka.pages.parsing.limits import parse
+from svodka.pages.parsing.tokens import (
+    BUCKETS,
+    Edges,
+    Stems,
+    Tokens,
+    bucket_of,
+    label_stems,
+    tokenise,
+)
 
 
 @dataclass(frozen=True)
@@ -25,7 +33,7 @@ class Layout:
     labels: Stems
 
     def __len__(self) -> int:
-        return len(self.blocks)
+        return len(self.blocks.texts)
 
     @cached_property
     def words(self) -> Ints:
@@ -41,6 +49,12 @@ class Layout:
         return hints("labels").find(self.labels, len(self.blocks.elements.tags))
 
     @cached_property
+    def label_buckets(self) -> tuple[Ints, Ints]:
+        """The buckets of the labels' words and pairs of words, and the element of each."""
+        labels = self.labels.with_pairs()
+        return bucket_of(labels.stems), labels.owners
+
+    @cached_property
     def word_hints(self) -> Bools:
         return hints("words").find(self.tokens.openings(), len(self.tokens.starts))[: len(self)]
 
@@ -53,7 +67,7 @@ class Layout:
     @cached_property
     def inherited_hints(self) -> Floats:
         """The hints of the elements around each block. One that wraps the page says little."""
-        elements, columns = np.nonzero(self.label_hints)
+        elements, columns = divmod(self.label_hints.ravel().nonzero()[0], self.label_hints.shape[1])
         weights = 1 - self.element_prose[elements]
         return self.blocks.inherited(elements, weights, columns, self.label_hints.shape[1])
 
@@ -63,7 +77,13 @@ class Layout:
 
     @cached_property
     def _inside(self) -> dict[str, Bools]:
-        return dict(zip(hints("labels").column, self.inherited_hints.T > 0.6, strict=True))
+        return dict(
+            zip(
+                hints("labels").column,
+                np.ascontiguousarray(self.inherited_hints.T) > 0.6,
+                strict=True,
+            )
+        )
 
     def inside(self, *groups: str) -> Bools:
         """The blocks in an element that has a hint of any of the groups."""
@@ -90,17 +110,21 @@ class Layout:
         np.bitwise_or.at(bits, tokens.buckets[first:], 1 << texts[owners])
         return tokens.counts((bits[tokens.buckets] & 1 << texts[:, None]) != 0)[:, : len(self)]
 
+    @cached_property
+    def _long_words(self) -> tuple[Ints, Ints, Ints]:
+        """The bucket and the block of each long word, and each block's count of them plus one."""
+        tokens = self.tokens
+        long = ((tokens.ends - tokens.begins)[: tokens.starts[len(self)]] > 4).nonzero()[0]
+        blocks = tokens.owners[long]
+        # A quarter of the buckets is enough here, and quicker to clear.
+        return tokens.buckets[long] >> 2, blocks, np.bincount(blocks, None, len(self)) + 1
+
     def recurrence(self, weights: Floats) -> Floats:
         """The share of each block's long words that recur in blocks of these weights."""
-        tokens = self.tokens
-        long = (tokens.ends - tokens.begins)[: tokens.starts[len(self)]] > 4
-        buckets, blocks = tokens.buckets[: len(long)][long], tokens.owners[: len(long)][long]
-        # A quarter of the buckets is enough here, and quicker to clear.
-        buckets, own = buckets >> 2, weights[blocks]
+        buckets, blocks, counts = self._long_words
+        own = weights.astype(float)[blocks]
         elsewhere = np.minimum(np.bincount(buckets, own)[buckets] - own, 1)
-        return np.bincount(blocks, elsewhere, len(self)) / (
-            np.bincount(blocks, None, len(self)) + 1
-        )
+        return np.bincount(blocks, elsewhere, len(counts)) / counts
 
 
 def lay_out(content: bytes | str) -> Layout:

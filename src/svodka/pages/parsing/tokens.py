@@ -29,6 +29,14 @@ class Stems:
     stems: Hashes
     owners: Ints
 
+    def with_pairs(self) -> "Stems":
+        """These stems, and one for each pair of neighbours with the same owner."""
+        stems, joined = self.stems, self.owners[1:] == self.owners[:-1]
+        pairs = pair_stems(stems[:-1], stems[1:])[joined]
+        return Stems(
+            np.concatenate([stems, pairs]), np.concatenate([self.owners, self.owners[1:][joined]])
+        )
+
 
 class Edges(NamedTuple):
     """For each text: the classes of its first and last characters, and if it ends in dots."""
@@ -94,10 +102,7 @@ class Tokens:
         """The first words of each text, and each pair of neighbours among them."""
         firsts = self.starts[:-1]
         early = ranges(firsts, np.minimum(firsts + _OPENING_WORDS, self.starts[1:]))
-        stems, texts = self.stems[early], self.owners[early]
-        joined = texts[1:] == texts[:-1]
-        pairs = pair_stems(stems[:-1], stems[1:])[joined]
-        return Stems(np.concatenate([stems, pairs]), np.concatenate([texts, texts[1:][joined]]))
+        return Stems(self.stems[early], self.owners[early]).with_pairs()
 
 
 def tokenise(texts: list[str]) -> Tokens:

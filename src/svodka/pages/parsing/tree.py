@@ -1,32 +1,11 @@
-"""Parsing a page within limits that keep any input quick, and the one walk over its tree."""
+"""The one walk over a parsed page."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
-
-from svodka.decoding import decode
-from svodka.errors import InputError
-from svodka.messages import Message
-
-MAX_SIZE = 32 * 2**20
-MAX_TAGS = 1_000_000
-MAX_NESTING = 2_000
-
-# The parser's time grows with the square of the nesting; with fewer tags it stays small anyway.
-_HARMLESS_TAGS = 12_000
-_TAG = re.compile(r"<(/?)([a-z][a-z0-9-]{0,30})(?=[\s>])(?![^<>]{0,2000}/>)", re.IGNORECASE)
-# Void tags, and those that the next of their kind closes.
-_NEVER_NESTED = re.compile(
-    "a|area|br|col|dd|dt|embed|hr|img|input|li|link|meta|option|p|param|source|t[dhr]|track|wbr"
-)
-# The parser copies each of these that is left open into every later paragraph.
-_STYLE = re.compile("b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u")
-_MOST_COPIES = 2 * MAX_TAGS
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-_HEAD = 2_000
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 # What stands between two pieces of text. From CELL on, a new block begins.
 JOINED, SPACE, CELL, LINE, PARAGRAPH = range(5)
@@ -37,11 +16,13 @@ _BLOCK_TAGS = """
     p pre section summary table tbody tfoot thead ul
 """
 _UNREAD_TAGS = """
-    -comment audio canvas datalist embed iframe map noembed noframes noscript object rp rt script
+    audio canvas datalist embed iframe map noembed noframes noscript object rp rt script
     select style svg template textarea title video
 """
 GAPS = dict.fromkeys(_BLOCK_TAGS.split(), PARAGRAPH) | {"td": CELL, "th": CELL, "tr": LINE}
-_UNREAD = frozenset(_UNREAD_TAGS.split())
+_INLINE_TAGS = "a b br em i img span strong time"
+# In place of a gap, for a tag whose content is not read.
+_UNREAD = -1
 _NAMING = frozenset(["class", "id", "itemprop", "role", "rel", "data-testid", "data-component"])
 _DATING = frozenset(["datetime", "content", "title"])
 _HIDING = re.compile("display: *none")
@@ -54,42 +35,24 @@ _DEEPEST_MENU = 25
 STRIDE = 5
 
 
-class UnreadablePage(InputError):
-    """The content is no page, or is past a limit. The caller knows its name."""
+def _tags_by_id() -> dict[int, tuple[str, int]]:
+    """The name and gap of the usual tags, by the parser's numbers, which are quicker to read."""
+    page = LexborHTMLParser("")
+    gaps = dict.fromkeys(_INLINE_TAGS.split(), JOINED) | GAPS
+    gaps |= dict.fromkeys(_UNREAD_TAGS.split(), _UNREAD)
+    return {page.create_node(name).tag_id: (name, gap) for name, gap in gaps.items()}
 
 
-def parse(content: bytes | str) -> LexborHTMLParser:
-    if len(content) > MAX_SIZE:
-        raise UnreadablePage(Message("pages.too_large", limit=MAX_SIZE // 2**20))
-    markup = content if isinstance(content, str) else decode(content)
-    if not markup or markup.isspace():
-        raise UnreadablePage(Message("pages.empty"))
-    if len(_CONTROLS.findall(markup, 0, _HEAD)) > min(len(markup), _HEAD) / 25:
-        raise UnreadablePage(Message("pages.binary"))
-    tags = markup.count("<")
-    if tags > MAX_TAGS:
-        raise UnreadablePage(Message("pages.many_tags", limit=MAX_TAGS))
-    unclosed = tags - 2 * markup.count("</") if tags > 2 * MAX_NESTING else 0
-    if (tags > _HARMLESS_TAGS or unclosed > MAX_NESTING) and _is_too_deep(markup):
-        raise UnreadablePage(Message("pages.too_deep", limit=MAX_NESTING))
-    return LexborHTMLParser(markup, scripting=True, options=LexborDocumentOptions.WO_EVENTS)
+def _id_of_only_child(markup: str) -> int:
+    return next(next(iter(LexborHTMLParser(f"<p>{markup}").tags("p"))).iter(True)).tag_id
 
 
-def _is_too_deep(markup: str) -> bool:
-    unclosed: Counter[str] = Counter()
-    depth = styles = copies = 0
-    for closes, written in _TAG.findall(markup):
-        name = written.lower()
-        copies += styles
-        if _NEVER_NESTED.fullmatch(name) or (closes and not unclosed[name]):
-            continue
-        step = -1 if closes else 1
-        unclosed[name] += step
-        depth += step
-        styles += step * bool(_STYLE.fullmatch(name))
-        if depth > MAX_NESTING:
-            return True
-    return copies > _MOST_COPIES
+_TEXT = _id_of_only_child("text")
+_TAGS = _tags_by_id() | {_id_of_only_child("<!---->"): ("", _UNREAD)}
+_LINK, _ITEM, _P, _BREAK, _H1, _TIME = (
+    next(number for number, tag in _TAGS.items() if tag[0] == name)
+    for name in ("a", "li", "p", "br", "h1", "time")
+)
 
 
 @dataclass
@@ -123,13 +86,13 @@ def walk(body: LexborNode) -> Outline:
         outline.elements,
     )
     elements += "body", "body", 0, 0, 0
-    opened: list[LexborNode] = []
+    opened: list[tuple[LexborNode, str, int, int, int]] = []
     # `container` is where the values of the innermost open element begin.
     node, container, gap = body.first_child, 0, PARAGRAPH
     while True:
         while node is not None:
-            tag = node.tag or ""
-            if tag == "-text":
+            number = node.tag_id
+            if number == _TEXT:
                 text = node.text_content
                 if text and not text.isspace():
                     pieces.append(text)
@@ -138,33 +101,35 @@ def walk(body: LexborNode) -> Outline:
                     gap = JOINED
                 elif not gap:
                     gap = SPACE
-            elif tag not in _UNREAD:
-                if tag in GAPS and GAPS[tag] > gap:
-                    gap = GAPS[tag]
-                if (
-                    tag in _MENU_TAGS
-                    and len(opened) < _DEEPEST_MENU
-                    and _recorded_as_menu(node, outline)
-                ):
-                    node = node.next
-                    continue
-                child = node.first_child
-                if child is not None or tag == "a":
-                    opened.append(node)
-                    elements += tag, tag, container, len(pieces), 0
-                    node, container = child, len(elements) - STRIDE
-                    continue
-                if tag == "br":
-                    gap = LINE if gap < LINE else PARAGRAPH
-                elif tag == "img":
-                    outline.images.append(len(pieces))
+                node = node.next
+                continue
+            tag, own_gap = _TAGS.get(number) or (node.tag or "", JOINED)
+            if own_gap > gap:
+                gap = own_gap
+            if own_gap == _UNREAD or (
+                tag in _MENU_TAGS
+                and len(opened) < _DEEPEST_MENU
+                and _recorded_as_menu(node, tag, outline)
+            ):
+                node = node.next
+                continue
+            child = node.first_child
+            if child is not None or number == _LINK:
+                opened.append((node, tag, own_gap, container, len(pieces)))
+                elements += tag, tag, container, len(pieces), 0
+                node, container = child, len(elements) - STRIDE
+                continue
+            if number == _BREAK:
+                gap = LINE if gap < LINE else PARAGRAPH
+            elif tag == "img":
+                outline.images.append(len(pieces))
             node = node.next
         end = elements[container + 4] = len(pieces)
         if not opened:
             return outline
-        node = opened.pop()
-        tag, label, parent, first = elements[container : container + 4]
+        node, tag, own_gap, parent, first = opened.pop()
         if end > first or tag == "a":
+            label = tag
             for name, value in node.attributes.items():
                 if name in _NAMING:
                     label = f"{label} {value}"
@@ -179,25 +144,26 @@ def walk(body: LexborNode) -> Outline:
             elements[container + 1] = label
         if end == first:
             del elements[container:]
-        if tag in GAPS and GAPS[tag] > gap:
-            gap = GAPS[tag]
+        if own_gap > gap:
+            gap = own_gap
         node, container = node.next, parent
 
 
-def _recorded_as_menu(node: LexborNode, outline: Outline) -> bool:
+def _recorded_as_menu(node: LexborNode, tag: str, outline: Outline) -> bool:
     inside = list(node.traverse())
-    tags = [element.tag for element in inside]
-    links = tags.count("a")
+    tags = [element.tag_id for element in inside]
+    links = tags.count(_LINK)
     # A menu that was never closed swallows the page.
-    if not links or "h1" in tags or "time" in tags or tags.count("p") + tags.count("br") > 2:
+    if not links or _H1 in tags or _TIME in tags or tags.count(_P) + tags.count(_BREAK) > 2:
+        return False
+    is_named = tag == "nav" or _MENU_CLASS.search(node.attrs.get("class") or "")
+    if not is_named and links < max(_MENU_LINKS, tags.count(_ITEM)):
         return False
     text = node.text(separator=" ")
-    if tags[0] != "nav" and not _MENU_CLASS.search(node.attrs.get("class") or ""):
-        all_links = links >= max(_MENU_LINKS, tags.count("li"))
-        if not all_links or len(text.split()) > _WORDS_A_LINK * links:
-            return False
-    for element, tag in zip(inside, tags, strict=True):
-        if tag == "a" and (address := element.attrs.get("href")):
+    if not is_named and len(text.split()) > _WORDS_A_LINK * links:
+        return False
+    for element in compress(inside, map(_LINK.__eq__, tags)):
+        if address := element.attrs.get("href"):
             outline.links.append((address, -1, -1))
     outline.menus.append(text)
     return True
