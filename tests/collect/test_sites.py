@@ -2,11 +2,15 @@
 
 import gzip
 import json
+from dataclasses import replace
 from datetime import timedelta
+from urllib.parse import urlsplit
 
 import pytest
 from loopback import Reply, item, redirect, rss
 from outlet import article, articles, headline, teasers
+
+import svodka.pages
 
 FEED = rss(item("Мост открыт", "/news/most", text="В Заречье открыли мост через Светлую."))
 DECLARED = '<link rel="alternate" type="application/rss+xml" href="{}">'
@@ -115,6 +119,24 @@ def test_a_site_without_a_feed_is_crawled_and_each_article_fetched_once(serve, c
 
     collector.now += timedelta(days=15)
     assert collector.poll(site.url()).stale
+
+
+def test_a_doubtful_page_is_judged_by_its_address_and_hides_no_links(serve, collector, monkeypatch):
+    read_page = svodka.pages.read_page
+    probabilities = {"/blog": 0.8, "/news/123456": 0.3, "/about": 0.3}
+
+    def doubting(content, *, url, **options):
+        page = read_page(content, url=url, **options)
+        probability = probabilities.get(urlsplit(url).path, page.probability)
+        kind = "article" if probability >= 0.5 else "navigation"
+        return replace(page, kind=kind, probability=probability)
+
+    monkeypatch.setattr("svodka.pages.read_page", doubting)
+    site = serve(articles([*range(20), 123456]) | {"/about": article(30)})
+    site.routes |= {"/": teasers(range(10), probabilities), "/blog": teasers(range(10, 20))}
+    collector.poll(site.url())
+    assert set(collector.titles) >= set(headlines([*range(20), 123456]))
+    assert headline(30) not in collector.titles
 
 
 def test_a_section_is_not_left_for_the_rest_of_the_site(serve, collector):

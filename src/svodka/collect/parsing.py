@@ -26,8 +26,10 @@ from svodka.workers import Workers
 
 # What led to a page: the user, a feed's entry, or a bare link in a page or a sitemap.
 Role = Literal["typed", "entry", "link"]
-# Behind a bare link, a page that is less likely than this to be an article is only crawled.
-_LEAST_PROBABILITY = 0.7
+# Behind a link that reads as an article's, this probability of being one is enough.
+_LEAST_PROBABILITY = 0.15
+# An article that is less sure may be a list of posts, so a crawl follows its links too.
+_SURE_PROBABILITY = 0.97
 _ROOT_TAG = re.compile(
     rb"(?>(?:[^<]++|<\?.*?\?>|<!--.*?-->|<![^>]*+>)*)"
     rb"<((?:\w+:)?(?:rss|rdf|feed|urlset|sitemapindex))(?:\s[^>]*+)?(?<!/)>",
@@ -102,11 +104,12 @@ def _is_cut_json(data: bytes) -> bool:
 
 
 def parse_page(data: bytes, url: str, zone: tzinfo, now: datetime, role: Role) -> Page:
-    """Classify and extract a page. An article has links only if it may be a typed front page."""
+    """Classify and extract a page. An article has links only if it may be a listing."""
     if _TELEGRAM_LANDING.search(data):
         raise FetchError(Message("collect.no_preview"), permanent=True)
     # Imported here, since feeds with full texts need no numeric library.
     from svodka.pages import read_page
+    from svodka.pages.kinds.structure import names_one_article
 
     try:
         page = read_page(data, url=url, zone=zone, fetched=now)
@@ -114,10 +117,10 @@ def parse_page(data: bytes, url: str, zone: tzinfo, now: datetime, role: Role) -
         raise FetchError(error.args[0], permanent=True) from error
     # Under the address that served it: some sites give one canonical address to many pages.
     article = replace(page.to_article(), url=url)
-    is_article = page.kind == "article" and (
-        role != "link" or page.probability >= _LEAST_PROBABILITY
+    is_article = page.kind == "article" or (
+        role == "link" and page.probability >= _LEAST_PROBABILITY and names_one_article(url)
     )
-    if is_article and role != "typed":
+    if page.probability >= _SURE_PROBABILITY and role != "typed":
         return Page(url, is_article, article)
     teasers = tuple(teaser.link for teaser in page.teasers)
     return Page(url, is_article, article, teasers, tuple(page.links), page.feeds)

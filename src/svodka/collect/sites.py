@@ -83,7 +83,7 @@ class Discovery:
 async def crawl(collector: ArticleCollector, front: Page) -> bool:
     """Follow links from `front`, a level at a time; return whether any led to an article.
 
-    Links of articles are not followed.
+    The links of a page that is surely an article are not followed.
     """
     judged, depth = collector.state.judged, collector.limits.depth
     start = URL(front.url)
@@ -110,8 +110,7 @@ async def crawl(collector: ArticleCollector, front: Page) -> bool:
         for candidate, outcome in await collector.gather(teasers + others):
             if isinstance(outcome, Page):
                 judged[candidate.tag] = not outcome.is_article
-                if not outcome.is_article:
-                    level.append(outcome)
+                level.append(outcome)
             elif outcome.permanent:
                 judged[candidate.tag] = False
     for tag in list(islice(judged, max(len(judged) - _MOST_CLASSIFIED, 0))):
@@ -125,7 +124,7 @@ def _candidates(pages: Sequence[Page], start: URL) -> Iterator[tuple[Candidate, 
     """Teasers anywhere on the site, then the other links that stay under the starting address."""
     section = start.path.rstrip("/") if not start.suffix else start.parent.path.rstrip("/")
     links = {link: True for page in pages for link in page.teasers}
-    for page in pages:
+    for page in sorted(pages, key=lambda page: page.is_article):
         for link in page.links:
             links.setdefault(link, False)
     for link, is_teaser in links.items():
