@@ -1,12 +1,15 @@
 """The generated articles in the other shapes that commands take: labelled, as pages, as feeds."""
 
 import gzip
+import re
 from contextlib import contextmanager
+from datetime import timedelta
 from html import escape
 from itertools import islice
 
 import orjson
 from collect_common import loopback
+from generate import PER_DAY, START
 from harness import load
 
 import svodka
@@ -14,18 +17,58 @@ from svodka.files import atomic
 
 FEED_ENTRIES = 100
 TEASERS, MENU_LINKS = 20, 60
+# The generator leaves abbreviations, Latin names and the commonest words as they are.
+OBJECTS = ("ВТБ", "РЖД", "ЦБ", "МВД", "США", "Apple", "Google", "Microsoft", "Ozon", "Москва")
+_NAME = re.compile(r"(?<=[a-zа-я] )[A-ZА-Я]\w+")
+_SENTENCE_CHARACTERS = 200
 
 
 def labelled(articles):
-    """With Svodka's own stories and rubrics as labels, which serve for timing and nothing else."""
-    path = articles.with_name(f"labelled-{articles.name}")
+    """With Svodka's own groups and rubrics as labels, which serve for timing and nothing else."""
+    path = articles.with_name(f"with-labels-{articles.name}")
     if not path.exists():
         rows = zip(load(articles), svodka.stories(articles), svodka.classify(articles), strict=True)
         with atomic(path) as draft, gzip.open(draft, "wb", 1) as file:
             for row, grouped, filed in rows:
-                labels = {"story": grouped.story, "rubric": next(iter(filed.rubrics), "Общество")}
+                labels = {"story": grouped.story, "storyline": grouped.storyline}
+                labels["rubric"] = next(iter(filed.rubrics), "Общество")
                 file.write(orjson.dumps(row | labels) + b"\n")
     return path
+
+
+def two_days(articles, folder):
+    """The saved stories of the first nine tenths, and a file of the last tenth."""
+    rows = sorted(load(articles), key=lambda row: row["published"])
+    cut = len(rows) * 9 // 10
+    svodka.stories(rows[:cut]).write(saved := folder / "previous.parquet")
+    return saved, _write(rows[cut:], folder / "today.jsonl")
+
+
+def named(articles, folder):
+    """A row for `tone` from each article: its opening, and the first name or word there."""
+    rows = []
+    for row in load(articles):
+        text = f"{row['title'] or ''} {row['text']}"[:_SENTENCE_CHARACTERS]
+        start, end = (_NAME.search(text) or re.search(r"\S+", text)).span()
+        rows.append({"id": row["id"], "text": text, "start": start, "end": end})
+    return _write(rows, folder / "names.jsonl")
+
+
+def _write(rows, path):
+    path.write_bytes(b"\n".join(map(orjson.dumps, rows)))
+    return path
+
+
+def write_objects(folder, alerts=()):
+    tables = (f'[[object]]\nname = "{o}"\nquery = "{o}"\nalert = {list(alerts)}\n' for o in OBJECTS)
+    (path := folder / "objects.toml").write_text("".join(tables), "utf-8")
+    return path
+
+
+def last_week(size):
+    """The options for the last seven days of so many generated articles."""
+    last = START + timedelta(days=(size - 1) // PER_DAY)
+    return {"since": f"{last - timedelta(days=6):%F}", "until": f"{last:%F}"}
 
 
 def pages(articles):
