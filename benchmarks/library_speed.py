@@ -1,80 +1,120 @@
 """The library's calls on frames: joins, tables, and going on from yesterday.
 
-They are timed within one process, as in a notebook. Today is the last tenth of the rows.
+They are timed within one process, as in a notebook. Today is the last tenth of the rows, and the
+joins of `stories` are of the nine tenths before it.
 """
 
+import gc
+import statistics
 import tempfile
 import time
 import warnings
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 import polars as pl
 from generate import generate
-from harness import arguments, print_table
+from harness import arguments, load, print_table
 
 import svodka
 
+# Past this size a call is timed once, and the two slowest verbs are run on pandas alone.
+LARGE = 10_000
+EXAMPLES = 200
 
-def timed(call, *values, **options):
-    start = time.perf_counter()
-    return call(*values, **options), time.perf_counter() - start
+
+def timed(runs, call, *values, **options):
+    """The call's result, and its median seconds."""
+    seconds = []
+    for _ in range(runs):
+        gc.collect()
+        start = time.perf_counter()
+        result = call(*values, **options)
+        seconds.append(time.perf_counter() - start)
+    return result, statistics.median(seconds)
 
 
-def calls(frame):
-    """Each call's name and seconds, and the name and seconds of what it is compared with."""
-    for library, table in (("pandas", frame), ("Polars", pl.from_pandas(frame))):
-        for verb in ("stories", "reprints", "classify", "names"):
-            rows, seconds = timed(getattr(svodka, verb), table)
-            yield f"join, {library}", timed(rows.join, table)[1], verb, seconds
+def join_rows(run, verb, table):
+    """Yield the rows for joining the verb's result, and return that result."""
+    rows, seconds = run(getattr(svodka, verb), table)
+    library = "pandas" if isinstance(table, pd.DataFrame) else "Polars"
+    yield f"join, {library}", run(rows.join, table)[1], verb, seconds
+    if verb == "reprints":
+        yield f"join, {library}, reversed", run(rows.join, table[::-1])[1], verb, seconds
+    return rows
 
-    earlier, today = frame[: -len(frame) // 10], frame[-len(frame) // 10 :]
-    rows, alone = svodka.stories(earlier), timed(svodka.stories, today)[1]
+
+def joins(run, frame):
+    polars = pl.from_pandas(frame)
+    for verb in ("reprints", "classify", "names"):
+        for table in (frame, polars)[: 1 if verb == "names" and len(frame) > LARGE else 2]:
+            yield from join_rows(run, verb, table)
+
+
+def going_on(run, frame):
+    day = len(frame) // 10
+    earlier, yesterday, today = frame[:-day], frame[-2 * day : -day], frame[-day:]
+    rows = yield from join_rows(run, "stories", earlier)
+    if len(frame) <= LARGE:
+        yield from join_rows(run, "stories", pl.from_pandas(earlier))
+    alone, reading = run(svodka.stories, today)[1], run(svodka.read, earlier)[1]
     with tempfile.TemporaryDirectory() as folder:
         rows.write(saved := Path(folder, "previous.parquet"))
-        for name, given, previous in (
-            ("previous=rows", today, rows),
-            ("previous=rows, all rows again", frame, rows),
-            ("previous=saved table", today, saved),
+        for name, previous in (
+            ("rows of a tenth", svodka.stories(yesterday)),
+            ("rows of nine tenths", rows),
+            ("joined frame of nine tenths", rows.join(earlier)),
+            ("saved table of nine tenths", saved),
         ):
-            yield name, timed(svodka.stories, given, previous=previous)[1], "today alone", alone
+            seconds = run(svodka.stories, today, previous=previous)[1]
+            yield f"previous={name}", seconds, "today alone", alone
+    seconds = run(svodka.stories, frame, previous=rows)[1]
+    yield "previous=rows, all rows again", seconds, "today alone, reading the rest", alone + reading
 
-    digest, seconds = timed(svodka.digest, frame)
-    yield "digest.to_pandas", timed(digest.to_pandas)[1], "digest", seconds
-    yield (
-        "digest.to_polars, storylines",
-        timed(digest.to_polars, "storylines")[1],
-        "digest",
-        seconds,
-    )
+
+def tables(run, frame):
+    digest, seconds = run(svodka.digest, frame)
+    yield "digest.to_pandas", run(digest.to_pandas)[1], "digest", seconds
+    yield "digest.to_polars, storylines", run(digest.to_polars, "storylines")[1], "digest", seconds
     stories = {article.id: story.id for story in digest.stories for article in story.articles}
+    del digest
     grouped = frame.assign(group=frame.id.map(stories))
-    yield "story_column", timed(svodka.digest, grouped, story_column="group")[1], "digest", seconds
-    scoring = timed(svodka.evaluate, "stories", grouped, label="group", predicted="group")[1]
+    yield "story_column", run(svodka.digest, grouped, story_column="group")[1], "digest", seconds
+    scoring = run(svodka.evaluate, "stories", grouped, label="group", predicted="group")[1]
     yield "evaluate, predicted", scoring, "digest", seconds
 
-    labelled = frame[:200].assign(rubric=["one", "other"] * 100)
+
+def rubrics(run, frame):
+    labelled = frame[:EXAMPLES].assign(rubric=["one", "other"] * (EXAMPLES // 2))
     with tempfile.TemporaryDirectory() as folder:
-        training = timed(svodka.train, "rubrics", labelled, model := Path(folder, "rubrics.npz"))[1]
-        seconds = timed(svodka.classify, frame, examples=labelled)[1]
-        applying = timed(svodka.classify, frame, rubrics=model)[1]
-    yield "train rubrics, then classify", training + applying, "classify by examples", seconds
+        training = run(svodka.train, "rubrics", labelled, model := Path(folder, "rubrics.npz"))[1]
+        yield (
+            "train rubrics",
+            training,
+            "classify by it",
+            run(svodka.classify, frame, rubrics=model)[1],
+        )
+
+
+def measured(parts, frame, runs):
+    """Each call's name and seconds, the name and seconds of another, and their ratio."""
+    for part in parts:
+        for name, seconds, other, others in part(partial(timed, runs), frame):
+            yield [f"{len(frame):,}", name, seconds, other, others, seconds / others]
 
 
 if __name__ == "__main__":
+    parts = {part.__name__: part for part in (joins, going_on, tables, rubrics)}
     parser = arguments(__doc__)
     parser.add_argument("--sizes", nargs="+", type=int, default=[2_000, 200_000])
+    parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     given = parser.parse_args()
     warnings.simplefilter("ignore", svodka.SvodkaWarning)
-    frames = [pd.read_json(generate(given.data, size), lines=True) for size in given.sizes]
-    frames = [frame.sort_values("published") for frame in frames]
-    # The first call loads the dictionaries and the models.
-    svodka.digest(frames[0][:200]).to_polars()
-    print_table(
-        ["Rows", "Call", "Seconds", "Compared with", "Seconds", "Ratio"],
-        (
-            [f"{len(frame):,}", name, seconds, other, others, seconds / others]
-            for frame in frames
-            for name, seconds, other, others in calls(frame)
-        ),
-    )
+    chosen = [parts[name] for name in given.parts]
+    for size in given.sizes:
+        frame = pd.DataFrame(load(generate(given.data, size))).sort_values("published")
+        # A round that is not kept loads the dictionaries and the models.
+        list(measured(chosen, frame[:EXAMPLES], 1))
+        rows = measured(chosen, frame, given.runs if size <= LARGE else 1)
+        print_table(["Rows", "Call", "Seconds", "Compared with", "Seconds", "Ratio"], rows)
