@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import tzinfo
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from svodka.errors import InputError, OutputError, UsageError
 from svodka.files import atomic
@@ -58,10 +58,12 @@ def editing(path: Path, target: Path | None = None) -> Iterator["TOMLDocument"]:
     import tomlkit
 
     from svodka.readers.settings.toml_tables import toml_fault
+    from svodka.workspace.toml_editing import with_lost_comments
 
     try:
         # Writing back a wrongly guessed encoding would spoil the file for good.
-        document = tomlkit.parse(path.read_text(encoding="utf-8-sig").replace("\u00a0", " "))
+        old = path.read_text(encoding="utf-8-sig").replace("\u00a0", " ")
+        document = tomlkit.parse(old)
     except UnicodeDecodeError as error:
         raise InputError(Message("workspace.not_utf8", path=path)) from error
     except tomlkit.exceptions.TOMLKitError as error:
@@ -69,30 +71,7 @@ def editing(path: Path, target: Path | None = None) -> Iterator["TOMLDocument"]:
             Message("workspace.not_toml", path=path, cause=toml_fault(error))
         ) from error
     yield document
-    write_text(target or path, tomlkit.dumps(document))
-
-
-def set_key(document: "TOMLDocument", key: str, value: Any) -> None:
-    """Set a key such as "top" or "mail.host", in whatever case the file has it; None removes it."""
-    import tomlkit
-
-    def written(table: Any, name: str) -> str:
-        return next((own for own in table if own.strip().lower() == name), name)
-
-    table: Any = document
-    section, _, name = key.rpartition(".")
-    if section:
-        if (section := written(document, section)) not in document and value is None:
-            return
-        table = document.setdefault(section, tomlkit.table())
-    name = written(table, name)
-    if value is not None:
-        table[name] = value
-    elif name in table:
-        comment = getattr(getattr(table[name], "trivia", None), "comment", "")
-        del table[name]
-        if comment:
-            document.add(tomlkit.nl()).add(tomlkit.comment(f"{key}: {comment.lstrip('# ')}"))
+    write_text(target or path, with_lost_comments(tomlkit.dumps(document), old))
 
 
 def read_text(path: Path) -> str:

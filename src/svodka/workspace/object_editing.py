@@ -6,13 +6,13 @@ from typing import Any
 from svodka.messages import Message
 from svodka.readers.settings.objects import load_objects, read_object_file
 from svodka.readers.settings.toml_tables import lowered, parse_toml
-from svodka.workspace.comments import with_comments
 from svodka.workspace.context import Context
 from svodka.workspace.corrections import rename_object
 from svodka.workspace.errors import Outdated
 from svodka.workspace.folder import OBJECTS, read_text, write_text
 from svodka.workspace.mention_review import whole_days
 from svodka.workspace.search import Search
+from svodka.workspace.toml_editing import with_tables
 from svodka.workspace.views import SearchPage
 
 _HITS_SHOWN = 10
@@ -34,19 +34,14 @@ def read_objects(context: Context) -> tuple[list[dict[str, Any]], str]:
 def save_objects(
     context: Context, tables: Sequence[Mapping[str, Any]], previous: str | None
 ) -> None:
-    """Replace all objects, if the file still reads as `previous`. Its lines of comment stay."""
-    import tomlkit
-
+    """Replace all objects, if the file still reads as `previous`. Its comments stay."""
     names = [one.name for one in load_objects(tables)] if tables else []
-    written = [{key: value for key, value in table.items() if value} for table in tables]
+    written = [{k: value for k, value in lowered(table).items() if value} for table in tables]
     with context.database.alone("settings"):
         before, old = read_objects(context)
         if previous is not None and previous != old:
             raise Outdated(Message("workspace.file_changed", file=OBJECTS))
-        # Objects that were written as one array stand above any table, where comments are kept.
-        old = old if "[[" in old or not before else ""
-        text = with_comments(tomlkit.dumps({"object": written}) if written else "", old)
-        write_text(context.folder / OBJECTS, text)
+        write_text(context.folder / OBJECTS, with_tables(old, "object", written))
         old_names = [one["name"] for one in before]
         for old_name, name in zip(old_names, names, strict=False):
             if old_name not in names and name not in old_names:

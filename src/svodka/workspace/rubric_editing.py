@@ -8,14 +8,14 @@ from svodka.errors import SvodkaError, UsageError
 from svodka.messages import Message
 from svodka.query import And
 from svodka.readers.settings.rubrics import rubrics_from_table
-from svodka.readers.settings.toml_tables import parse_toml
+from svodka.readers.settings.toml_tables import lowered, parse_toml
 from svodka.stages.rubrics.rubric import Rubric, name_key
-from svodka.workspace.comments import with_comments
 from svodka.workspace.context import Context
 from svodka.workspace.errors import Outdated
 from svodka.workspace.examples import Example, add_examples, is_other, rename_rubrics
 from svodka.workspace.folder import RUBRICS, read_text, write_text
 from svodka.workspace.store.edits import rename_sections
+from svodka.workspace.toml_editing import with_tables
 
 
 def tables_of(text: str) -> list[dict[str, Any]]:
@@ -27,11 +27,8 @@ def tables_of(text: str) -> list[dict[str, Any]]:
 
 def text_of(rubrics: Sequence[Mapping[str, Any]], old: str) -> str:
     """The text of a file with these tables, and with the comments of the `old` text."""
-    import tomlkit
-
     rubrics_from_table({"rubric": rubrics}, RUBRICS)
-    tables = tomlkit.dumps({"rubric": _tree({"rubric": rubrics})}) if rubrics else ""
-    return with_comments(tables, old)
+    return with_tables(old, "rubric", _tree({"rubric": rubrics}))
 
 
 def query_of(tables: Sequence[Mapping[str, Any]]) -> And:
@@ -114,9 +111,9 @@ def _by_full_name(rubrics: Sequence[Rubric]) -> dict[str, Rubric]:
 
 def _tree(table: Mapping[str, Any]) -> list[dict[str, Any]]:
     """The table's rubrics, with keys in lower case and with no empty list of nested ones."""
-    entries: Any = next((value for key, value in table.items() if key.lower() == "rubric"), [])
+    entries: Any = lowered(table).get("rubric", [])
     return [
-        {key.lower(): value for key, value in entry.items() if key.lower() != "rubric"}
+        {key: value for key, value in lowered(entry).items() if key != "rubric"}
         | ({"rubric": nested} if (nested := _tree(entry)) else {})
         for entry in ([entries] if isinstance(entries, Mapping) else entries)
     ]

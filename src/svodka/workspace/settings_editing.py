@@ -19,10 +19,11 @@ from svodka.run_report import Report
 from svodka.workspace.config import Config, config_of, read_config
 from svodka.workspace.context import Context
 from svodka.workspace.errors import Outdated
-from svodka.workspace.folder import SETTINGS, editing, set_key
+from svodka.workspace.folder import SETTINGS, editing
 from svodka.workspace.publish.channel import Channel
 from svodka.workspace.publish.delivery import open_channel
 from svodka.workspace.secret_file import Secrets, read_secrets, write_secrets
+from svodka.workspace.toml_editing import set_key
 
 TEMPLATES = "uploaded-templates"
 

@@ -518,7 +518,7 @@ class Workspace:
     def set_rubrics(
         self, rubrics: Sequence[Mapping[str, Any]], *, previous: str | None = None
     ) -> None:
-        """Like `save_rubrics`, from tables. The file's lines of comment stay."""
+        """Like `save_rubrics`, from tables. The file's comments stay."""
         from svodka.workspace import rubric_editing
 
         self.save_rubrics(rubric_editing.text_of(rubrics, self.read_rubrics()), previous=previous)
