@@ -134,3 +134,10 @@ def test_a_doubtful_story_fills_no_place_in_a_long_digest(text):
     many = [{"title": " ".join(words[at::60]), "text": "Решение принято."} for at in range(60)]
     assert not is_shown(many)
     assert is_shown(many, top="all") and is_shown(many, junk=True) and is_shown(many[:10])
+
+
+def test_a_digest_of_doubtful_stories_alone_is_not_empty():
+    generator = random.Random(0)
+    words = ["".join(generator.choices("бвгдклмнпрстаоеиу", k=8)) for _ in range(400)]
+    rows = [{"title": f"Подкаст: {' '.join(words[at::80])}"} for at in range(80)]
+    assert sum(line.lead.shown for line in svodka.digest(rows).storylines) == 50

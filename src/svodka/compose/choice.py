@@ -29,13 +29,15 @@ from svodka.stages.rubrics import Rubric, RubricScores, RubricSet
 
 # Reports of routine weather share one line, which has room for this many.
 _MOST_ROUTINE = 3
-# A digest of more storylines than this gives no place to a doubtful story.
+# A digest of more storylines than this gives no place to a doubtful story, unless it would then
+# have fewer.
 _FEW_STORYLINES = 50
 # A story is doubtful if no more independent outlets than this wrote it, and it is this likely to be
-# filler. The bar is stricter in a storyline that is as rare and of low consequence, and
-# strictest if none of the headlines states a fact.
+# filler. The bar is stricter in a storyline that is as rare and of low consequence.
 _FEW_OUTLETS = 2
-_MOST_FILLER, _MOST_FILLER_IN_TRIFLE, _MOST_FILLER_IN_TEASER = 0.55, 0.3, 0.08
+_MOST_FILLER, _MOST_FILLER_IN_TRIFLE = 0.55, 0.3
+# The share of that bar which is left if none of its headlines states a fact.
+_TEASER_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,10 @@ def choose_storylines(
         ]
 
     if settings.top and not settings.junk and len(with_any(may_show)) > _FEW_STORYLINES:
-        may_show &= ~_doubtful(evidence, importance, spread) | asked_for[storylines]
+        sure = may_show & (~_doubtful(evidence, importance, spread) | asked_for[storylines])
+        kept, offered = with_any(sure), with_any(may_show)
+        spare = offered[~np.isin(offered, kept)][: max(_FEW_STORYLINES - len(kept), 0)]
+        may_show = sure | may_show & np.isin(storylines, spare)
     candidates = with_any(may_show)
     if settings.top:
         is_routine = routine[candidates]
@@ -146,7 +151,7 @@ def _doubtful(evidence: Evidence, importance: Importance, spread: Spread) -> Boo
     filler = np.bincount(stories, evidence.junk.filler) / np.bincount(stories)
     is_rare = importance.spread.independent <= _FEW_OUTLETS
     most = np.where(is_rare & importance.trifles, _MOST_FILLER_IN_TRIFLE, _MOST_FILLER)[storylines]
-    most[np.bincount(stories, evidence.states_fact) == 0] = _MOST_FILLER_IN_TEASER
+    most[np.bincount(stories, evidence.states_fact) == 0] *= _TEASER_SHARE
     return (spread.independent <= _FEW_OUTLETS) & (filler > most)
 
 

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array, hstack, vstack
 
 from svodka.arrays import Bools, Floats, Hashes, Ints, Keys, find_sorted, short_keys, unit
 from svodka.learning.store import SHIPPED, Arrays, load_model, save_model
-from svodka.similarity.neighbours import keep_entries, nearest_neighbours
+from svodka.similarity.neighbours import keep_entries, nearest_neighbours, strongest
 from svodka.similarity.vectors import document_frequencies, smooth_idf, tfidf_vectors
 from svodka.stages.rubrics.general import Prediction, classify_generally, softmax, subject_counts
 from svodka.stages.rubrics.rubric import Examples
@@ -31,6 +31,8 @@ _SHARE_POWER = 0.3
 # Added to each rubric's count, so that a small input says little about the shares.
 _ASSUMED_ARTICLES = 5
 _NEIGHBOURS, _NEIGHBOUR_WEIGHT, _ROUNDS = 10, 0.7, 5
+# Neighbours are found by this many of an article's heaviest terms.
+_SEARCH_WORDS = 60
 # An article's own similarity, so that a few faint neighbours cannot outvote it.
 _SELF_SIMILARITY = 0.1
 # In choosing the words to show, a word's vector counts this much beside the examples' own words.
@@ -119,7 +121,9 @@ def _centred(embeddings: Floats) -> Floats:
 
 
 def _agree_with_neighbours(terms: csr_array, own: Floats, workers: Workers) -> Floats:
-    graph = nearest_neighbours(terms, _NEIGHBOURS, workers, rows_per_column=300)
+    graph = nearest_neighbours(
+        strongest(terms, _SEARCH_WORDS), _NEIGHBOURS, workers, rows_per_column=300
+    )
     graph = graph + graph.T
     degrees = graph.sum(axis=1)[:, None] + _SELF_SIMILARITY
     likely = own
