@@ -125,9 +125,9 @@ def choose_storylines(
     routine = importance.routine_weather & ~asked_for
 
     def with_any(stories: Bools) -> Ints:
-        return best_first[
-            ((weights > 0) & (np.bincount(storylines, stories, count) > 0))[best_first]
-        ]
+        """The storylines that have one of the stories and may take a place, the best first."""
+        is_candidate = (weights > 0) & (np.bincount(storylines, stories, count) > 0)
+        return best_first[is_candidate[best_first]]
 
     if settings.top and not settings.junk and len(with_any(may_show)) > _FEW_STORYLINES:
         sure = may_show & (~_doubtful(evidence, importance, spread) | asked_for[storylines])

@@ -7,6 +7,7 @@ import numpy as np
 
 from svodka.arrays import Bools, Floats, Ints
 from svodka.compose.choice import Choice
+from svodka.compose.headlines import LEAST_MERIT
 from svodka.compose.selection import Selection
 from svodka.compose.storylines import centrality, choose_leads
 from svodka.stages.importance import Importance
@@ -18,7 +19,7 @@ FOLLOWER_SHARE = 0.99
 # Within a storyline, one grade of consequence is worth a third more coverage.
 _GRADE_POWER, _LEAST_CENTRALITY = 0.3, 0.3
 # A story under a teaser counts this much beside one whose headline states a fact.
-_TEASER_SHARE = 0.4
+_TEASER_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -54,9 +55,10 @@ def _fitness_to_lead(selection: Selection, importance: Importance) -> Floats:
     stories = groups.stories[articles]
     sizes = np.maximum(np.bincount(stories, minlength=groups.count), 1)
     merits = selection.findings.roles.headline_choice.merits
-    grades, merits = (
+    trust = np.where(merits >= LEAST_MERIT, 1, _TEASER_SHARE)
+    grades, trust = (
         np.bincount(stories, values, groups.count) / sizes
-        for values in (importance.article_grades, merits[articles])
+        for values in (importance.article_grades, trust[articles])
     )
     central = _LEAST_CENTRALITY + centrality(selection.corpus, groups)
-    return central * np.exp(_GRADE_POWER * grades) * np.maximum(merits, _TEASER_SHARE)
+    return central * np.exp(_GRADE_POWER * grades) * trust
