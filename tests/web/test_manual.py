@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.mark.skipif(sys.platform == "win32" or not shutil.which("curl"), reason="needs sh and curl")
 def test_the_curl_lines_publish_an_edited_edition(empty, tmp_path):
-    manual = (ROOT / "docs/reference/server.md").read_text("utf-8")
+    manual = (ROOT / "docs/reference/editor.md").read_text("utf-8")
     script = re.search(r"^api=\S+\n(.*?)^```", manual, re.MULTILINE | re.DOTALL)[1]
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     subprocess.run(["sh", "-ec", f"api={empty.url}api\n{script}"], cwd=tmp_path, check=True)
