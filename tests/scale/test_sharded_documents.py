@@ -56,6 +56,16 @@ def test_a_digest_has_the_same_stories_and_counts(news, shrink, options):
     assert sum(s.shown for s in sharded.stories) == sum(s.shown for s in whole.stories) > 0
 
 
+@pytest.mark.parametrize("every", [1, 7])
+def test_undated_articles_and_rubrics_that_leave_stories_out(news, shrink, tmp_path, every):
+    articles = [a if at % every else a | {"published": None} for at, a in enumerate(news)]
+    rubrics = tmp_path / "rubrics.toml"
+    rubrics.write_text('unmatched = "omit"\n[[rubric]]\nname = "Первое"\nquery = "ба*"', "utf-8")
+    whole = svodka.digest(articles, rubrics=rubrics)
+    assert outline(svodka.digest(articles, rubrics=rubrics, **shrink())) == outline(whole)
+    assert 0 < whole.left_out["no_rubric"] < len(news)
+
+
 def test_only_what_is_shown_is_composed_for_a_document(news, shrink, tmp_path):
     mixed = [*news, EXAMPLES / "banks_ru.jsonl"]
     steps, options = set(), {"top": 12, "story_column": "event", **BANKS}
@@ -116,7 +126,7 @@ def test_a_notice_follows_a_name_from_any_shard(news, shrink, period):
         "text": "Стройка заняла три года. Первый поезд снял на видео Иван Вымыслов.",
     }
     dated = [marking | {"published": "2026-03-01"}, naming | {"published": "2026-03-02"}]
-    digest = svodka.digest([*news, *dated], top=1, **period, **shrink())
+    digest = svodka.digest([*news, *dated], top=1, junk=True, **period, **shrink())
     assert notice in digest.notices["naming"][0]
     (story,) = (
         # By its index a story is read alone, without the article that gave the notice.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
 import numpy as np
 
@@ -21,7 +21,9 @@ from svodka.pipeline.documents import File, as_paths
 from svodka.pipeline.mentions import (
     MENTION_HELP,
     MentionOptions,
+    MentionRow,
     ReportDocument,
+    ToneLabel,
     list_mentions,
     mention_rows,
     protect,
@@ -42,6 +44,12 @@ if TYPE_CHECKING:
     from svodka.workspace.context import Context
 
 
+@overload
+def mentions(
+    inputs: Inputs = None, *, labels: Literal[True], **options: Any
+) -> Rows[ToneLabel]: ...
+@overload
+def mentions(inputs: Inputs = None, **options: Any) -> Rows[MentionRow]: ...
 @with_help(MENTION_HELP, SCALE_HELP, READING_HELP)
 def mentions(
     inputs: Inputs = None,
