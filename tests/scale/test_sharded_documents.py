@@ -97,6 +97,12 @@ def test_data_formats_hold_every_article_once(mixed, shrink, tmp_path):
     assert all(story["title"] and story["text"] for story in stories)
 
 
+def test_a_digest_depends_on_neither_order_nor_jobs(news, shrink):
+    options = shrink() | {"top": 10, "junk": True}
+    one = svodka.digest(news, **options).abridged()
+    assert svodka.digest(news[::-1], **options | {"jobs": 2}).abridged().sections == one.sections
+
+
 def test_stories_on_disk_act_as_a_tuple(news, shrink):
     options = shrink()
     digest = svodka.digest(news, top=3, junk=True, **options)

@@ -50,7 +50,7 @@ def mentions(
 ) -> Rows[ToneLabel]: ...
 @overload
 def mentions(inputs: Inputs = None, **options: Any) -> Rows[MentionRow]: ...
-@with_help(MENTION_HELP, SCALE_HELP, READING_HELP)
+@with_help(MENTION_HELP, SCALE_HELP, READING_HELP)  # type: ignore[misc]
 def mentions(
     inputs: Inputs = None,
     *,

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -78,6 +79,8 @@ class Runner:
     start: Callable[[Callable[[], None]], Callable[[], None]]
     # So many tasks are under way at a time.
     ahead: int
+    # Lets idle workers of our own go, for their memory. The next task starts new ones.
+    rest: Callable[[], None] = lambda: None
     resumed: int = 0
 
     def run(
@@ -112,6 +115,21 @@ class Runner:
         yield from under_way
 
 
+class _Pool(ExitStack):
+    """Worker processes that start with the first task, and again after each `close`."""
+
+    def __init__(self, workers: Workers) -> None:
+        super().__init__()
+        self._workers = workers
+        self._processes: Executor | None = None
+
+    def start(self, call: Callable[[], None]) -> Callable[[], None]:
+        if self._processes is None:
+            self._processes = self.enter_context(self._workers.process_pool())
+            self.callback(setattr, self, "_processes", None)
+        return self._processes.submit(call).result
+
+
 @contextmanager
 def running(
     results: Path, workers: Workers, cluster: str | None, report: Report
@@ -124,8 +142,8 @@ def running(
             dask = stack.enter_context(connected(cluster, max(count, 1), results))
             runner = Runner(results, workers, dask.start, 3 * dask.threads)
         elif count > 1:
-            pool = stack.enter_context(replace(workers, jobs=count).process_pool())
-            runner = Runner(results, workers, lambda call: pool.submit(call).result, 3 * count)
+            pool = stack.enter_context(_Pool(replace(workers, jobs=count)))
+            runner = Runner(results, workers, pool.start, 3 * count, pool.close)
         else:
             runner = Runner(results, workers, lambda call: call, 1)
         yield runner

@@ -45,8 +45,7 @@ def sharded_stories(given: Spooled, settings: GroupingSettings) -> Rows[StoryRow
         shards = run.overlapping(stage)
         label = Message("scale.distant_copies")
         distant = distant_copies(run, shards, Stage(label, _fold_and_explain))
-    found = _join(originals_of(len(run.spool), shards + distant), shards)
-    with given.folder.unfinished():
+        found = _join(originals_of(len(run.spool), shards + distant), shards)
         words = _explanations(run, shards + distant, found.partners)
         storylines = _link(run, shards, found.labels, settings)
     rows = given.rows(
@@ -97,6 +96,7 @@ def _link(
     run: ShardedRun, shards: list[Shard], stories: Ints, settings: GroupingSettings
 ) -> Linked:
     """The storylines, from the profiles of the stories' parts in each shard."""
+    run.runner.rest()
     parts = []
     for articles, done in shards:
         parts.append(part := done["profiles"])
