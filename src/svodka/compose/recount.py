@@ -1,6 +1,6 @@
 """Counting a digest again when stories have been taken out of it, without analysing any text."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, Self
@@ -12,7 +12,7 @@ from svodka.compose.outlets import Outlet, identify_outlets
 from svodka.compose.overview import charted_mentions, overview_of, ranked_entities
 from svodka.compose.report.periods import moment_of
 from svodka.compose.selection import Selection, believable_times
-from svodka.model import Article, Digest
+from svodka.model import Article, Digest, Story
 from svodka.text import chronological
 
 _NAMES_KEPT = 100
@@ -47,10 +47,29 @@ class ChartLabels:
         }
         return cls(names, ranked[-1][2] if len(ranked) > _NAMES_KEPT else 0, notices)
 
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """The labels of a digest, from those of parts that share no article."""
+        names: dict[str, list[str]] = {}
+        for part in parts:
+            for name, having in part.names:
+                names.setdefault(name, []).extend(having)
+        return cls(
+            tuple((name, tuple(dict.fromkeys(having))) for name, having in names.items()),
+            sum(part.cutoff for part in parts),
+            {label: texts for part in parts for label, texts in part.notices.items()},
+        )
+
     def counts(self, ids: set[str]) -> list[tuple[str, int]]:
         """The names that are surely the commonest in these articles, by falling count."""
         counts = [(name, sum(map(ids.__contains__, having))) for name, having in self.names]
         return sorted((pair for pair in counts if pair[1] >= self.cutoff), key=lambda p: -p[1])
+
+
+def without_texts(stories: Iterable[Story]) -> list[Article]:
+    """The stories' articles, with no more than `recount` reads."""
+    articles = (article for story in stories for article in story.articles)
+    return [Article(a.id, "", "", a.url, a.source, a.published) for a in articles]
 
 
 def recount(

@@ -37,6 +37,13 @@ from svodka.workspace.store.storylines import (
 )
 
 _DUE_STORIES = "(SELECT story FROM articles WHERE edition IS NULL)"
+# The articles that some storylines are composed from, given the first recent edition.
+_DRAFTED = (
+    f"story IN (SELECT number FROM stories s WHERE storyline IN {LISTED} AND EXISTS"
+    " (SELECT 1 FROM articles WHERE story = s.number"
+    "  AND (edition IS NULL OR shown AND edition >= ?)))"
+    " AND (edition IS NULL OR shown)"
+)
 
 
 class Composed(NamedTuple):
@@ -63,26 +70,12 @@ class Selection:
     @classmethod
     def of_draft(cls, db: Connection) -> Self:
         """The articles that are due, and those that editions have shown of the same storylines."""
-        due = column(db, f"SELECT DISTINCT storyline FROM stories WHERE number IN {_DUE_STORIES}")
-        return cls.of_storylines(db, due)
+        return cls.of_storylines(db, due_storylines(db))
 
     @classmethod
     def of_storylines(cls, db: Connection, storylines: Sequence[int]) -> Self:
         """Some storylines of the draft. Of their stories that are not due, only the recent ones."""
-        recent = single(
-            db,
-            "SELECT min(number) FROM editions WHERE time >= (SELECT max(time) FROM editions) - ?",
-            LONGEST_PAUSE_SECONDS,
-        )
-        rows = select(
-            db,
-            f"story IN (SELECT number FROM stories s WHERE storyline IN {LISTED} AND EXISTS"
-            " (SELECT 1 FROM articles WHERE story = s.number"
-            "  AND (edition IS NULL OR shown AND edition >= ?)))"
-            " AND (edition IS NULL OR shown)",
-            dumps(storylines),
-            recent,
-        )
+        rows = select(db, _DRAFTED, dumps(storylines), _first_recent_edition(db))
         chosen = cls.of_rows(db, rows)
         is_context = [row.edition is not None for row in chosen.rows]
         return replace(chosen, is_context=is_context, recaps=recaps_of(db, storylines))
@@ -101,24 +94,25 @@ class Selection:
 
     def compose_part(self, settings: Settings, marked: Sequence[MarkedName] = ()) -> Digest:
         """A digest of a few stories, with no counts. Other stories give `marked` their notices."""
-        selected = self._selected(settings, SERIAL)
-        selected.findings.marked.markings.append((-1, Markings(list(marked), [], [])))
-        return assemble_digest(selected, settings, counted=False)
+        return assemble_digest(self._selected(settings, SERIAL, marked), settings, counted=False)
 
-    def compose(self, settings: Settings, workers: Workers = SERIAL) -> Composed:
-        selected = self._selected(settings, workers)
+    def compose(
+        self, settings: Settings, workers: Workers, marked: Sequence[MarkedName] = ()
+    ) -> Composed:
+        selected = self._selected(settings, workers, marked)
         # The names are needed last, so the other core has time to find them.
         with workers.beside(lambda: selected.names.entities):
             digest = assemble_digest(selected, settings, workers)
-        marked: dict[object, MarkedName] = {}
-        for _, markings in selected.findings.marked.markings:
-            for one in markings.names:
-                marked.setdefault((one.name, statuses(one.notice)), one._replace(sentence=-1))
-        return Composed(digest, ChartLabels.of(selected), list(marked.values()))
+        found = (one for _, given in selected.findings.marked.markings for one in given.names)
+        return Composed(digest, ChartLabels.of(selected), marked_names(found))
 
-    def _selected(self, settings: Settings, workers: Workers) -> selection.Selection:
+    def _selected(
+        self, settings: Settings, workers: Workers, marked: Sequence[MarkedName]
+    ) -> selection.Selection:
         articles = [row.article for row in self.rows]
-        return selection.select_articles(articles, settings, self._groups(), workers)
+        selected = selection.select_articles(articles, settings, self._groups(), workers)
+        selected.findings.marked.markings.append((-1, Markings(list(marked), [], [])))
+        return selected
 
     def _groups(self) -> Groups:
         rows = self.rows
@@ -148,6 +142,34 @@ class Selection:
 
     def _pairs(self) -> Iterable[tuple[Stored, bool]]:
         return zip(self.rows, self.is_context, strict=True)
+
+
+def due_storylines(db: Connection) -> list[int]:
+    return column(db, f"SELECT DISTINCT storyline FROM stories WHERE number IN {_DUE_STORIES}")
+
+
+def storyline_sizes(db: Connection) -> dict[int, int]:
+    """How many articles each storyline of the draft is composed from, the earliest first."""
+    rows = db.execute(
+        "SELECT (SELECT storyline FROM stories WHERE number = story), count(*) FROM articles"
+        f" WHERE {_DRAFTED} GROUP BY 1 ORDER BY min(time), 1",
+        (dumps(due_storylines(db)), _first_recent_edition(db)),
+    )
+    return dict(rows)
+
+
+def _first_recent_edition(db: Connection) -> int | None:
+    recent = "SELECT min(number) FROM editions WHERE time >= (SELECT max(time) FROM editions) - ?"
+    number: int | None = single(db, recent, LONGEST_PAUSE_SECONDS)
+    return number
+
+
+def marked_names(markings: Iterable[MarkedName]) -> list[MarkedName]:
+    """The first of these for each name and set of statuses, as another text would take it."""
+    firsts: dict[object, MarkedName] = {}
+    for one in markings:
+        firsts.setdefault((one.name, statuses(one.notice)), one._replace(sentence=-1))
+    return list(firsts.values())
 
 
 def settings_keeping_all(settings: Settings, language: Language | None = None) -> Settings:

@@ -54,12 +54,12 @@ class Outline:
     patches: dict[str, Patch] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, digest: Digest, settings: "Settings", version: str = "") -> Self:
+    def of(cls, digest: Digest, settings: "Settings") -> Self:
         from svodka.stages.rubrics import RubricSet
 
         own = settings.rubrics if isinstance(settings.rubrics, RubricSet) else None
         outline = cls(
-            version,
+            version="",
             header=encode(replace(digest, sections=(), top=(), notices={})),
             sections=[
                 (s.title, s.level, list(dict.fromkeys(story.storyline for story in s.stories)))

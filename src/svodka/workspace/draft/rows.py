@@ -45,7 +45,7 @@ def rows_of(digest: Digest, settings: Settings, *, patched: bool) -> Iterator[Ro
 
 
 def insert_rows(db: Connection, generation: int, rows: Iterable[Row]) -> None:
-    with_rows(db, "INSERT INTO draft_rows VALUES {}", [(generation, *row) for row in rows])
+    with_rows(db, "REPLACE INTO draft_rows VALUES {}", [(generation, *row) for row in rows])
 
 
 def _card(story: Story, outlets: dict[str, str]) -> Card:

@@ -18,6 +18,7 @@ import orjson
 from svodka.arrays import Ints, owners, starts_of
 from svodka.codec import Json, decode, encode, to_json
 from svodka.compose.lazy import LazyStorylines, Stories
+from svodka.compose.recount import without_texts
 from svodka.compose.sections import SectionPlan
 from svodka.hosts import hosts_only, site_of
 from svodka.model import Article, Digest, Kind, Story
@@ -50,8 +51,7 @@ def pack_edition(draft: EditedDraft, workers: Workers) -> Packed:
         ):
             stories = draft.stories(batch)
             figures.update((story.id, (story.id, story.size, story.kind)) for story in stories)
-            articles = (article for story in stories for article in story.articles)
-            held.extend(Article(a.id, "", "", a.url, a.source, a.published) for a in articles)
+            held.extend(without_texts(stories))
             yield _lines(stories, written)
 
     rest, first = _compressed(lines(shown=False), workers), list(lines(shown=True))
