@@ -135,7 +135,7 @@ class Database:
             try:
                 path = self.folder / f".{name}.lock"
                 lock = held.enter_context(closing(_connect(path, seconds, create=True)))
-                lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+                lock.executescript("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE")
             except sqlite3.DatabaseError as error:
                 if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                     problem = Message("workspace.cannot_lock", folder=self.folder, cause=str(error))
