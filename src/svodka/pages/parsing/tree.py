@@ -43,12 +43,8 @@ def _tags_by_id() -> dict[int, tuple[str, int]]:
     return {page.create_node(name).tag_id: (name, gap) for name, gap in gaps.items()}
 
 
-def _id_of_only_child(markup: str) -> int:
-    return next(next(iter(LexborHTMLParser(f"<p>{markup}").tags("p"))).iter(True)).tag_id
-
-
-_TEXT = _id_of_only_child("text")
-_TAGS = _tags_by_id() | {_id_of_only_child("<!---->"): ("", _UNREAD)}
+_TAGS = _tags_by_id()
+_TEXT = next(LexborHTMLParser("<p>text").tags("p")[0].iter(include_text=True)).tag_id
 _LINK, _ITEM, _P, _BREAK, _H1, _TIME = (
     next(number for number, tag in _TAGS.items() if tag[0] == name)
     for name in ("a", "li", "p", "br", "h1", "time")
