@@ -1,14 +1,14 @@
 """The stories and storylines of a digest as the rows of a table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from math import inf
 from typing import Any, Literal, get_args
 
-from svodka.compose.outlets import identify_outlets
+from svodka.compose.outlets import identify_outlets, outlet_sign
 from svodka.errors import check_choice
-from svodka.model import Article, Digest, Kind, Story
+from svodka.model import Article, Digest, Kind, Section, Story, group_storylines
 from svodka.results import Rows
 
 Level = Literal["stories", "storylines"]
@@ -56,30 +56,40 @@ class StorylineSummary:
 
 
 def summary_rows(digest: Digest, level: Level) -> Rows[Any]:
-    """A row for each story or each storyline, in the order of the document."""
+    """A row for each story or each storyline, in the order of the document.
+
+    A large digest reads its stories from disk, so they are gone over once, and none is kept.
+    """
     check_choice("level", level, get_args(Level))
-    rubrics = {story.id: section.title for section in digest.sections for story in section.stories}
-    articles = [article for story in digest.stories for article in story.articles]
-    outlets = {a.id: o.name for a, o in zip(articles, identify_outlets(articles), strict=True)}
-
-    def shared(lead: Story, stories: Sequence[Story], outlet_count: int) -> tuple[Any, ...]:
-        own = [article for story in stories for article in story.articles]
-        own.sort(key=lambda article: (article.timestamp or inf, article.id))
-        counts = len(own), outlet_count, outlets[own[0].id] or None
-        rank = lead.importance, lead.kind, lead.shown
-        return lead.title, rubrics[lead.id], *counts, *_span(own, digest), *rank
-
-    if level == "stories":
-        stories = [
-            StorySummary(s.id, s.storyline or s.id, *shared(s, [s], s.outlets))
-            for s in digest.stories
-        ]
-        return Rows(stories, row_type=StorySummary)
-    storylines = [
-        StorylineSummary(s.id, s.lead.id, len(s.stories), *shared(s.lead, s.stories, s.outlets))
-        for s in digest.storylines
+    # An article for each way in which outlets are named, and the way of each row's first article.
+    samples: dict[Any, Article] = {}
+    rows, firsts = [], []
+    for section in digest.sections:
+        for head, lead, stories, outlets in _groups(section, level):
+            own = [article for story in stories for article in story.articles]
+            samples.update(zip(map(outlet_sign, own), own, strict=True))
+            firsts.append(outlet_sign(min(own, key=lambda a: (a.timestamp or inf, a.id))))
+            tail = *_span(own, digest), lead.importance, lead.kind, lead.shown
+            rows.append(((*head, lead.title, section.title, len(own), outlets), tail))
+    named = dict(zip(samples, identify_outlets(list(samples.values())), strict=True))
+    row_type: Any = StorySummary if level == "stories" else StorylineSummary
+    summaries = [
+        row_type(*start, named[first].name or None, *end)
+        for (start, end), first in zip(rows, firsts, strict=True)
     ]
-    return Rows(storylines, row_type=StorylineSummary)
+    return Rows(summaries, row_type=row_type)
+
+
+def _groups(
+    section: Section, level: Level
+) -> Iterator[tuple[tuple[Any, ...], Story, Sequence[Story], int]]:
+    """For each row: its first fields, its lead, its stories and the number of their outlets."""
+    for run in section.runs():
+        if level == "stories":
+            yield from (((s.id, s.storyline or s.id), s, [s], s.outlets) for s in run)
+        else:
+            (whole,) = group_storylines(run)
+            yield (whole.id, whole.lead.id, len(run)), whole.lead, run, whole.outlets
 
 
 def _span(articles: list[Article], digest: Digest) -> tuple[Any, Any, float | None]:

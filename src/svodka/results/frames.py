@@ -11,10 +11,12 @@ from types import GenericAlias, NoneType, UnionType
 from typing import Any, Literal, Union, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
+import orjson
 
 from svodka.arrays import owners, starts_of
 from svodka.codec import plain
 
+# A cell that is a list may be given as JSON bytes, which Polars reads without Python's objects.
 Columns = dict[str, list[Any]]
 # Each column is read once, or not at all.
 LazyColumns = Mapping[str, Iterable[Any]]
@@ -66,7 +68,8 @@ def pandas_frame(columns: Columns, types: Types, index: Any = None) -> Any:
             times = pandas.array(_in_utc(values), dtype="datetime64[us, UTC]")
             return times.tz_convert(zones[0][0] if zones else UTC)
         if get_origin(kind) is list:
-            return np.fromiter(values, object, len(values))
+            cells = (orjson.loads(v) if type(v) is bytes else v for v in values)
+            return np.fromiter(cells, object, len(values))
         if kind is str:
             # Before pandas 3 there is no such dtype, and None would become "None".
             return pandas.array(values, "str") if has_strings else np.array(values, object)
@@ -115,6 +118,9 @@ def _polars_lists(values: list[Any], kind: Any) -> Any:
     import polars
 
     filled = list(filter(None, values))
+    if filled and type(filled[0]) is bytes:
+        texts = polars.Series(values, dtype=polars.Binary).cast(polars.String)
+        return texts.str.json_decode(_polars_lists([], kind).dtype)
     items = _polars_series(list(chain.from_iterable(filled)), kind).to_frame("item")
     owner = polars.Series(owners(starts_of(list(map(len, filled))))).set_sorted()
     lists = items.group_by(owner, maintain_order=True).agg("item")["item"]

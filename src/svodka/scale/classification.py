@@ -22,6 +22,7 @@ from svodka.workers import SERIAL
 
 # The main language is detected from a sample of this many articles.
 _LANGUAGE_SAMPLE = 2000
+# A note has a line of JSON for each of these fields.
 _NOTED = ("rubrics", "scores", "fragments")
 
 
@@ -39,20 +40,19 @@ def sharded_classify(
         notes = run.notes(run.in_pieces(stage, np.arange(len(spool))))
 
     def columns(numbers: Ints) -> Columns:
-        rows = list(map(orjson.loads, notes.take(numbers)))
+        parts = [note.split(b"\n") for note in notes.take(numbers)]
         ids = [spool.ids[number] for number in numbers.tolist()]
-        return {"id": ids} | {name: [row[at] for row in rows] for at, name in enumerate(_NOTED)}
+        return {"id": ids} | {name: [row[at] for row in parts] for at, name in enumerate(_NOTED)}
 
     return given.rows(_row, columns)
 
 
-def _row(
-    id_: str, rubrics: list[str], scores: list[float], quoted: list[Any], article: Article
-) -> Classified:
-    fragments = [SignificantFragment(**f | {"words": tuple(f["words"])}) for f in quoted]
-    return Classified(id_, rubrics, scores, fragments, article)
+def _row(id_: str, rubrics: bytes, scores: bytes, quoted: bytes, article: Article) -> Classified:
+    found = orjson.loads(quoted)
+    fragments = [SignificantFragment(**f | {"words": tuple(f["words"])}) for f in found]
+    return Classified(id_, orjson.loads(rubrics), orjson.loads(scores), fragments, article)
 
 
 def _file_shard(rubric_set: RubricSet, corpus: Corpus, articles: list[Article]) -> dict[str, Any]:
     rows = classify_articles(corpus, articles, rubric_set, SERIAL)
-    return as_notes([orjson.dumps(attrgetter(*_NOTED)(row)) for row in rows])
+    return as_notes([b"\n".join(map(orjson.dumps, attrgetter(*_NOTED)(row))) for row in rows])
