@@ -19,7 +19,7 @@ from harness import arguments, load, print_table
 
 import svodka
 
-# Past this size a call is timed once, and the two slowest verbs are run on pandas alone.
+# Past this size a call is timed once, and each verb is run on one library's frame.
 LARGE = 10_000
 EXAMPLES = 200
 
@@ -35,20 +35,25 @@ def timed(runs, call, *values, **options):
     return result, statistics.median(seconds)
 
 
-def join_rows(run, verb, table):
+def join_rows(run, verb, table, **options):
     """Yield the rows for joining the verb's result, and return that result."""
-    rows, seconds = run(getattr(svodka, verb), table)
+    rows, seconds = run(getattr(svodka, verb), table, **options)
     library = "pandas" if isinstance(table, pd.DataFrame) else "Polars"
-    yield f"join, {library}", run(rows.join, table)[1], verb, seconds
+    name = f"{verb} by a model" if options else verb
+    yield f"join, {library}", run(rows.join, table)[1], name, seconds
     if verb == "reprints":
-        yield f"join, {library}, reversed", run(rows.join, table[::-1])[1], verb, seconds
+        yield f"join, {library}, reversed", run(rows.join, table[::-1])[1], name, seconds
     return rows
 
 
 def joins(run, frame):
     polars = pl.from_pandas(frame)
-    for verb in ("reprints", "classify", "names"):
-        for table in (frame, polars)[: 1 if verb == "names" and len(frame) > LARGE else 2]:
+    for verb, tables in {
+        "reprints": (frame, polars),
+        "classify": (polars, frame),
+        "names": (frame, polars),
+    }.items():
+        for table in tables[: 1 if len(frame) > LARGE else 2]:
             yield from join_rows(run, verb, table)
 
 
@@ -77,9 +82,8 @@ def tables(run, frame):
     digest, seconds = run(svodka.digest, frame)
     yield "digest.to_pandas", run(digest.to_pandas)[1], "digest", seconds
     yield "digest.to_polars, storylines", run(digest.to_polars, "storylines")[1], "digest", seconds
-    stories = {article.id: story.id for story in digest.stories for article in story.articles}
     del digest
-    grouped = frame.assign(group=frame.id.map(stories))
+    grouped = frame.assign(group=frame.title.fillna(frame.text).str[:30])
     yield "story_column", run(svodka.digest, grouped, story_column="group")[1], "digest", seconds
     scoring = run(svodka.evaluate, "stories", grouped, label="group", predicted="group")[1]
     yield "evaluate, predicted", scoring, "digest", seconds
@@ -89,12 +93,9 @@ def rubrics(run, frame):
     labelled = frame[:EXAMPLES].assign(rubric=["one", "other"] * (EXAMPLES // 2))
     with tempfile.TemporaryDirectory() as folder:
         training = run(svodka.train, "rubrics", labelled, model := Path(folder, "rubrics.npz"))[1]
-        yield (
-            "train rubrics",
-            training,
-            "classify by it",
-            run(svodka.classify, frame, rubrics=model)[1],
-        )
+        for joining in join_rows(run, "classify", frame, rubrics=model):
+            yield "train rubrics", training, *joining[2:]
+            yield joining
 
 
 def measured(parts, frame, runs):

@@ -21,7 +21,7 @@ from svodka.workers import Workers
 # that have a profile, and articles of those that lack one.
 _MOST_STORIES, _MOST_ARTICLES = 10_000, 5_000
 # The characters read of a new article, and of an earlier one whose story has no profile.
-_NEW_OPENING, _EARLIER_OPENING = 160, 500
+_NEW_OPENING, _EARLIER_OPENING = 160, 300
 _SEARCH_WORDS, _NEIGHBOURS, _STORIES_PER_WORD = 20, 2, 100
 # A story with such a cosine to a new article is stood for by so many of its latest articles.
 _COSINES, _ARTICLES = (0.25, 0.35, 0.5), np.array([0, 1, 3, 6])
