@@ -2,6 +2,7 @@
 
 import time
 from statistics import geometric_mean
+from unittest import mock
 
 import numpy as np
 from harness import arguments, load, print_table
@@ -10,6 +11,7 @@ from scipy.spatial.distance import squareform
 
 import svodka
 from svodka.similarity import tfidf
+from svodka.stages.ordering import thematic
 from svodka.stages.ordering.methods import METHODS, find_order
 from svodka.stages.ordering.scores import normalised_variance, same_label_share, tour_similarity
 from svodka.stages.ordering.similarities import SIMILARITIES, Similarities
@@ -98,6 +100,21 @@ def print_paper_tables(data):
     )
 
 
+def print_large_set(data):
+    """All the headlines, ordered in parts as any large input is, and as one graph."""
+    articles, corpus, labels = prepare(labelled(data, "ru_lenta_headlines"))
+    likeness, plain = Similarities(SIMILARITIES["tfidf"](corpus)), Similarities(tfidf(corpus))
+    rows = []
+    for name, most in (("in parts", thematic._MOST_AT_ONCE), ("at once", len(articles))):
+        with mock.patch.object(thematic, "_MOST_AT_ONCE", most):
+            order = find_order(likeness, "default")
+        found, adjacent = labels[order], tour_similarity(plain.reordered(order)) / len(order)
+        rows.append([name, normalised_variance(found), same_label_share(found), adjacent])
+    print_table(
+        [f"{len(articles):,} headlines", "variance", "one label", "adjacent likeness"], rows
+    )
+
+
 def arrange(likeness, method):
     if method == "shuffle":
         return np.random.default_rng(0).permutation(len(likeness))
@@ -108,8 +125,11 @@ if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("--seed", type=int, default=2026, help="of the samples")
     parser.add_argument("--paper", action="store_true", help="print the paper's tables instead")
+    parser.add_argument("--large", action="store_true", help="score a large input instead")
     given = parser.parse_args()
-    if given.paper:
+    if given.large:
+        print_large_set(given.data)
+    elif given.paper:
         print_paper_tables(given.data)
     else:
         print_samples(given.data, SETS, given.seed)

@@ -1,6 +1,7 @@
 """Results join back to the frame that they came from. All the texts are fictional."""
 
 import pickle
+import random
 
 import pandas as pd
 import polars as pl
@@ -104,6 +105,24 @@ def test_columns_may_be_dropped_or_made_times_while_the_rest_tell_the_rows_apart
 def test_ids_of_nineteen_digits_stay_integers(news):
     frame = pl.from_pandas(news.assign(id=news.id + 18 * 10**17))
     assert svodka.stories(frame).join(frame)["story"][0] == frame["id"][0]
+
+
+@pytest.mark.parametrize("library", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize("seed", range(10))
+def test_any_choice_of_rows_gets_its_own_articles(library, seed):
+    chance = random.Random(seed)
+    records = [
+        {"id": chance.randrange(12), "title": chance.choice("АБ"), "text": chance.choice("ВГД")}
+        for _ in range(12)
+    ]
+    chosen = chance.choices(records, k=chance.randrange(1, 20))
+    joined = svodka.read(library(records)).join(library(chosen))
+    found = zip(joined["svodka_title"], joined["svodka_text"], joined["skipped"], strict=True)
+    for record, (title, text, skipped) in zip(chosen, found, strict=True):
+        if isinstance(skipped, str):
+            assert records.count(record) > 1
+        else:
+            assert (title, text) == (record["title"], record["text"])
 
 
 def test_repeated_ids_are_distinguished_and_own_columns_stay(news):

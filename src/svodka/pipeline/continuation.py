@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svodka.arrays import Ints, distinct, first_equal
+from svodka.arrays import Ints, first_equal
 from svodka.compose.grouping import GroupingSettings, Link, Linked, group, linked
 from svodka.compose.lasting_ids import keep_ids, link_again, match_to_known
 from svodka.errors import InputError
@@ -99,11 +99,8 @@ def _new_rows(
     every = [*new, *related.articles]
     order = chronological(every)
     articles, before = take(every, order), np.append([NEW] * len(new), related.stories)[order]
-    corpus, own, count = (
-        analyse(articles, workers),
-        np.flatnonzero(before == NEW),
-        len(related.rows),
-    )
+    own, count = np.flatnonzero(before == NEW), len(related.rows)
+    corpus = analyse(articles, workers)
     found = _group(corpus, before, settings, workers)
 
     # The earlier stories are numbered first. A new one's number follows from its first article.
@@ -115,14 +112,8 @@ def _new_rows(
         storylines = _link(
             corpus.take(own), stories, related, story_ids, storyline_ids, settings, workers
         )
-    grown = distinct(stories[stories < count]).tolist()
-    partners, whys = (
-        earlier.values(name, take(related.rows, grown))
-        for name in ("storyline_partner", "storyline_why")
-    )
-    for story, partner, why in zip(grown, partners, whys, strict=True):
-        if partner:
-            storylines.links[story] = Link(partner, (why,))
+    grown = {story: related.rows[story] for story in stories[stories < count].tolist()}
+    storylines.links.update(_earlier_links(earlier, grown))
 
     columns = {
         **article_columns(found, ids, own, take(words.result(), own.tolist())),
@@ -131,6 +122,15 @@ def _new_rows(
     }
     profiles = storylines.profiles.compress(np.isin(storylines.profiles["story"], stories))
     return Rows(as_rows(StoryRow, columns, new), profiles=KeptProfiles.of(profiles, story_ids))
+
+
+def _earlier_links(earlier: Previous, rows: dict[int, int]) -> dict[int, Link]:
+    """Why stories were in their storylines. `rows` gives each story's row in the earlier result."""
+    partners, whys = (
+        earlier.values(name, list(rows.values())) for name in ("storyline_partner", "storyline_why")
+    )
+    links = zip(rows, partners, whys, strict=True)
+    return {story: Link(partner, (why,)) for story, partner, why in links if partner}
 
 
 def _group(corpus: Corpus, before: Ints, settings: GroupingSettings, workers: Workers) -> Grouping:

@@ -161,9 +161,10 @@ def _recorded_fates(given: InputRows) -> _Fates:
     reasons: list[str | None] = [str(Message("readers.no_text"))] * given.size
     repeated, first = str(Message("readers.repeated_row")), given.above - 1
     for number, key in zip(kept, found, strict=True):
-        keys[first + number], reasons[first + number] = (
-            (None, repeated) if key == "" else (key, None)
-        )
+        if key == "":
+            reasons[first + number] = repeated
+        else:
+            keys[first + number], reasons[first + number] = key, None
     for number, reason in given.reasons.items():
         reasons[first + number] = str(reason)
     return _Fates(keys, reasons)
