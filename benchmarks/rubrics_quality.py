@@ -11,7 +11,12 @@ from harness import arguments, load, print_table
 from peers.rubrics_svm import predict
 
 import svodka
+from svodka.model import Article
+from svodka.pipeline.rubric_sets import load_rubrics
+from svodka.run_report import Report
 from svodka.stages.rubrics import by_example as learner
+from svodka.stages.rubrics import file_articles
+from svodka.text import analyse
 
 sys.path.append(str(Path(__file__).parent.parent))
 from training.rubrics_labels import ENGLISH_SETS, RUSSIAN_SETS, labelled_articles
@@ -19,6 +24,7 @@ from training.rubrics_labels import ENGLISH_SETS, RUSSIAN_SETS, labelled_article
 TRAINING_SETS = RUSSIAN_SETS + ENGLISH_SETS
 SETS = ("en_reuters6", "en_bbc", "ru_ria", "ru_bsnlp", "ru_lenta_headlines")
 EXAMPLES, LEAST_LEFT, MOST_SCORED = 20, 10, 5000
+LONE_EXAMPLES, LONE_SCORED = 5, 500
 
 # Editors' sections under our names. RIA's «Безопасность» has no counterpart.
 SECTIONS = {
@@ -46,14 +52,38 @@ def errors(examples, articles):
     ]
 
 
+def out_of_fold(name):
+    """Switches off the built-in model, an input of the classifier, if it has learned the set."""
+    weight = 0 if f"rubrics/{name}" in TRAINING_SETS else learner.GENERAL_WEIGHT
+    return mock.patch.object(learner, "GENERAL_WEIGHT", weight)
+
+
+def lone_rubric(data):
+    """Each rubric in turn is the only one, and must pick its articles out of the rest."""
+    table = []
+    for name in SETS:
+        examples, articles = split(load(data / "rubrics" / f"{name}.jsonl.gz"), 0)
+        articles, scores = articles[:LONE_SCORED], []
+        given = [Article(title=row.get("title", ""), text=row.get("text", "")) for row in articles]
+        corpus = analyse(given)
+        for rubric in dict.fromkeys(row["rubric"] for row in examples):
+            own = [row for row in examples if row["rubric"] == rubric][:LONE_EXAMPLES]
+            if wanted := {at for at, row in enumerate(articles) if row["rubric"] == rubric}:
+                rubrics = load_rubrics(None, own, {}, Report())
+                with out_of_fold(name):
+                    found = set(file_articles(corpus, given, rubrics).scores.nonzero()[0])
+                right = len(found & wanted)
+                f1 = 2 * right / (len(found) + len(wanted))
+                scores.append((right / max(len(found), 1), right / len(wanted), f1))
+        table.append([name, *map(mean, zip(*scores, strict=True))])
+    print_table(["Set", "Precision", "Recall", "F1"], table)
+
+
 def by_example(data, draws):
     table = []
     for name in SETS:
         rows = load(data / "rubrics" / f"{name}.jsonl.gz")
-        # The built-in model is one of the classifier's inputs. Where it has learned from the set
-        # itself, it would flatter the figure, so there it is switched off.
-        weight = 0 if f"rubrics/{name}" in TRAINING_SETS else learner.GENERAL_WEIGHT
-        with mock.patch.object(learner, "GENERAL_WEIGHT", weight):
+        with out_of_fold(name):
             results = [errors(*split(rows, seed)) for seed in range(draws)]
         svm, ours = map(mean, zip(*results, strict=True))
         table.append([name, svm, ours, ours / svm])
@@ -85,3 +115,4 @@ if __name__ == "__main__":
     options = parser.parse_args()
     built_in(options.data)
     by_example(options.data, options.draws)
+    lone_rubric(options.data)

@@ -1,5 +1,7 @@
 """The built-in rubrics and rubrics by example. All texts are fictional."""
 
+from pathlib import Path
+
 import pytest
 
 import svodka
@@ -111,3 +113,12 @@ def test_examples_need_labels_and_are_never_scored():
     rows = svodka.evaluate("rubrics", labelled, examples=[*EXAMPLES, {"text": "Без рубрики."}])
     assert rows[0].articles == 1
     assert [warning[-3:] for warning in rows.report.warnings] == [": 1", ": 6"]
+
+
+@pytest.mark.parametrize("rubrics", [None, {"Погода": "снегопад"}])
+def test_a_lone_learned_rubric_takes_only_what_is_like_its_examples(rubrics):
+    news = Path(__file__).parents[2] / "examples" / "news_ru.jsonl"
+    digest = svodka.digest(news, rubrics=rubrics, examples=EXAMPLES[:1])
+    (games,) = (section for section in digest.sections if section.title == "Игры")
+    titles = [story.title for story in games.stories]
+    assert len(titles) <= 4 and any("обыграл" in title for title in titles), titles

@@ -39,6 +39,9 @@ _SELF_SIMILARITY = 0.1
 _VECTOR_SHOWN = 0.1
 # An article is unmatched below both these shares of its rubric's examples' usual similarity.
 _UNMATCHED_BY_TERMS, _UNMATCHED_BY_EMBEDDING = 0.5, 0.95
+# Where most news fits no learned rubric, an article must lie this far along the way from the
+# input's mean to that of the examples. Blank articles keep a small input from being its own mean.
+_LEAST_LIKENESS, _BLANK_ARTICLES = 0.25, 5
 
 _VECTORS_FILE = SHIPPED / "rubrics_terms.npz", "term vectors", 1
 _LANGUAGES = ("ru", "en")
@@ -51,8 +54,9 @@ _TINY = 1e-20
 
 
 def classify_by_example(
-    corpus: Corpus, words: Bools, examples: Examples, workers: Workers
+    corpus: Corpus, words: Bools, examples: Examples, workers: Workers, *, selective: bool = False
 ) -> Prediction:
+    """With `selective`, the examples' rubrics are taken to cover only a small part of the input."""
     rubrics, labels = np.unique(examples.rubrics, return_inverse=True)
     known, targets = len(labels), np.eye(len(rubrics), dtype=np.float32)[labels]
     hashes = np.union1d(examples.corpus.vocabulary.term_hashes, corpus.vocabulary.term_hashes)
@@ -67,11 +71,15 @@ def classify_by_example(
     embeddings = unit(every_term @ term_vectors)
     general = np.vstack([classify_generally(*part).probabilities for part in parts])
 
-    outputs, of_terms, of_embeddings = _regress(terms, embeddings, general, targets)
+    dense = _dense_views(terms, embeddings, general)
+    outputs, of_terms, of_dense = _regress(terms, dense, targets)
+    of_embeddings = of_dense[: embeddings.shape[1]]
     likely = _agree_with_neighbours(terms, _probabilities(outputs, targets), workers)[known:]
     chosen = likely.argmax(axis=1)
     unmatched = _similarity(every_term, targets, chosen) < _UNMATCHED_BY_TERMS
     unmatched &= _similarity(embeddings, targets, chosen) < _UNMATCHED_BY_EMBEDDING
+    if selective:
+        unmatched |= _likeness(terms, dense, targets, chosen) < _LEAST_LIKENESS
 
     typical = every_term[:known].T @ (targets / targets.sum(axis=0))
     term_weights = (typical + of_terms + _VECTOR_SHOWN * term_vectors @ of_embeddings) * idf[
@@ -81,22 +89,23 @@ def classify_by_example(
     return Prediction(rubrics.tolist(), likely, term_weights[own_terms], unmatched)
 
 
-def _regress(
-    terms: csr_array, embeddings: Floats, general: Floats, targets: Floats
-) -> tuple[Floats, Floats, Floats]:
-    """The outputs for all rows, the examples first; the weights of terms; those of embeddings."""
+def _dense_views(terms: csr_array, embeddings: Floats, general: Floats) -> Floats:
     themes = unit(terms @ _main_directions(terms, _THEMES))
-    dense = np.hstack(
+    return np.hstack(
         [_EMBEDDING_WEIGHT * _centred(embeddings), GENERAL_WEIGHT * np.sqrt(general), themes],
         dtype=np.float32,
     )
+
+
+def _regress(terms: csr_array, dense: Floats, targets: Floats) -> tuple[Floats, Floats, Floats]:
+    """The outputs for all rows, the examples first; the weights of terms; those of `dense`."""
     known, sizes = len(targets), targets.sum(axis=0)
     # Every rubric counts alike, however many examples it has.
     importance = targets @ (sizes.mean() / sizes)
     features = hstack([terms[:known], csr_array(dense[:known])], format="csr")
     weights = _ridge(features, targets - 1 / len(sizes), importance, _PENALTY)
     of_terms, of_dense = np.split(weights, [terms.shape[1]])
-    return terms @ of_terms + dense @ of_dense, of_terms, of_dense[: embeddings.shape[1]]
+    return terms @ of_terms + dense @ of_dense, of_terms, of_dense
 
 
 def _probabilities(outputs: Floats, targets: Floats) -> Floats:
@@ -141,6 +150,16 @@ def _similarity(vectors: csr_array | Floats, targets: Floats, chosen: Ints) -> F
     to_others = totals[:known] - (vectors[:known] ** 2).sum(axis=1)
     usual = np.bincount(labels, to_others) / np.maximum(sizes - 1, 1)
     return totals[known:] / np.maximum(usual[chosen], 1e-4)
+
+
+def _likeness(terms: csr_array, dense: Floats, targets: Floats, chosen: Ints) -> Floats:
+    """Each input row's place on the line from the input's mean, 0, to its examples' mean, 1."""
+    known, along, length = len(targets), 0.0, _TINY
+    for view in (terms, dense):
+        usual = view[known:].sum(axis=0) / (len(chosen) + _BLANK_ARTICLES)
+        ways = view[:known].T @ (targets / targets.sum(axis=0)) - usual[:, None]
+        along, length = along + view[known:] @ ways - usual @ ways, length + (ways**2).sum(axis=0)
+    return np.take_along_axis(np.asarray(along / length), chosen[:, None], axis=1)[:, 0]
 
 
 @dataclass(frozen=True)

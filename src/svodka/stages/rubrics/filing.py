@@ -16,7 +16,7 @@ from svodka.query.phrases import NOWHERE
 from svodka.similarity.vectors import count_matrix, group_sums, with_values
 from svodka.stages.rubrics.by_example import classify_by_example
 from svodka.stages.rubrics.general import Prediction, classify_generally, prominence
-from svodka.stages.rubrics.rubric import Rubric, RubricSet
+from svodka.stages.rubrics.rubric import Examples, Rubric, RubricSet
 from svodka.text import Corpus
 from svodka.workers import SERIAL, Workers
 
@@ -147,13 +147,23 @@ def file_articles(
     if rubric_set.built_in:
         prediction = classify_generally(corpus, story_words)
     elif rubric_set.examples:
-        prediction = classify_by_example(corpus, story_words, rubric_set.examples, workers)
+        examples, selective = rubric_set.examples, _are_few(rubric_set.examples, rubrics)
+        prediction = classify_by_example(
+            corpus, story_words, examples, workers, selective=selective
+        )
     if prediction:
         learned = _by_model(prediction, len(rubrics), file_all and not rubric_set.built_in)
         scores = scores.maximum(learned * _BELOW_QUERIES if matched else learned)
     return Filing(
         rubrics, _raise_parents(scores, rubrics), corpus, matched, prediction, story_words
     )
+
+
+def _are_few(examples: Examples, rubrics: Sequence[Rubric]) -> bool:
+    """Whether there is one learned rubric, or no more than have only a query."""
+    learned = set(examples.rubrics.tolist()) - {-1}
+    queried = sum(bool(rubric.query) for at, rubric in enumerate(rubrics) if at not in learned)
+    return len(learned) <= max(queried, 1)
 
 
 def _by_query(
