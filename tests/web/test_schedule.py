@@ -14,6 +14,12 @@ from svodka.workspace import morning
 from svodka.workspace.settings_editing import save_settings
 
 EVERY_DAY = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+TITLES = [
+    "Мост через Тишму закрыли на ремонт до весны",
+    "Хоккеисты Озёрска выиграли матч в овертайме",
+    "Завод «Вольтарис» увеличил выручку на треть",
+    "В Заречье открыли новую поликлинику",
+]
 
 
 class Desk:
@@ -24,10 +30,14 @@ class Desk:
         # A Monday.
         self.now = datetime(2026, 10, 5, 7, tzinfo=ZoneInfo("Europe/Moscow"))
         svodka.Workspace.init(folder, timezone="Europe/Moscow")
+        self._titles = iter(TITLES)
         self.set(**mailbox.settings, mail__from="press@firm.test", mail__to=["director@firm.test"])
 
     def open(self):
         return svodka.Workspace(self.folder, world=self.world)
+
+    def add_news(self):
+        self.open().add({"title": next(self._titles)}, jobs=1)
 
     def set(self, **changes):
         changes = {key.replace("__", "."): value for key, value in changes.items()}
@@ -51,7 +61,8 @@ class Desk:
 
 @pytest.fixture
 def desk(tmp_path, mailbox):
-    return Desk(tmp_path / "desk", mailbox)
+    (made := Desk(tmp_path / "desk", mailbox)).add_news()
+    return made
 
 
 def test_once_a_day_through_sleep_and_changes_of_the_clock(desk, mailbox):
@@ -62,6 +73,7 @@ def test_once_a_day_through_sleep_and_changes_of_the_clock(desk, mailbox):
         1,
         1,
     ]
+    desk.add_news()
     # The clock is set back, and the time is moved on.
     assert [desk.at(f"10-05 {time}") for time in ("07:00", "07:50")] == [1, 1]
     desk.set(schedule__time="21:00")
@@ -70,9 +82,10 @@ def test_once_a_day_through_sleep_and_changes_of_the_clock(desk, mailbox):
     # Asleep from Monday until noon on Thursday, and again from then until Saturday.
     assert [desk.at(time) for time in ("10-08 12:00", "10-08 12:01", "10-10 09:00")] == [2, 2, 2]
     assert f"{desk.shown.next:%a %H:%M}" == "Mon 07:45"
+    desk.add_news()
     # A clock that was weeks ahead holds up no later day.
     assert desk.at("11-30 08:00") == 3
-    desk.open().add({"title": "Мост через Тишму закрыли на ремонт до весны"})
+    desk.add_news()
     assert desk.at("10-12 07:45") == 4
     assert mailbox.recipients == ["director"] * 4
 
@@ -90,6 +103,7 @@ def test_an_hour_that_is_skipped_or_repeated_gives_one_edition(desk):
         1,
         1,
     ]
+    desk.add_news()
     assert [desk.at(f"10-25 {t}") for t in ("02:29+02:00", "02:30+02:00", "02:30+01:00")] == [
         1,
         2,
@@ -100,8 +114,26 @@ def test_an_hour_that_is_skipped_or_repeated_gives_one_edition(desk):
 def test_an_edition_that_the_analyst_has_just_published_is_the_one_sent(desk, mailbox):
     desk.set(schedule__time="07:45")
     desk.open().publish()
-    desk.open().add({"title": "Мост через Тишму закрыли на ремонт до весны"})
+    desk.add_news()
     assert (desk.at("10-05 07:45"), desk.shown.edition, mailbox.recipients) == (1, 1, ["director"])
+
+
+def test_every_edition_of_that_morning_is_sent(desk, mailbox):
+    desk.set(schedule__time="07:45")
+    desk.open().publish()
+    desk.add_news()
+    desk.open().publish()
+    assert (desk.at("10-05 07:45"), desk.shown.edition, len(mailbox.messages)) == (2, 2, 2)
+
+
+def test_nothing_goes_out_on_a_morning_without_news(desk, mailbox):
+    desk.open().publish()
+    desk.set(schedule__time="07:45", schedule__days=["tue"])
+    assert (desk.at("10-06 07:45"), mailbox.messages) == (1, [])
+    desk.add_news()
+    desk.open().publish()
+    assert (desk.at("10-06 09:00"), desk.shown.edition, desk.shown.error) == (2, None, None)
+    assert not mailbox.messages
 
 
 def test_a_failed_sending_is_tried_again_a_few_times_without_a_second_edition(desk, mailbox):
@@ -121,7 +153,7 @@ def test_a_later_time_makes_no_second_edition_after_a_failed_sending(desk, mailb
     desk.set(schedule__time="07:45")
     mailbox.replies["director@firm.test"] = "450 Try later"
     assert desk.at("10-05 07:45") == 1
-    desk.open().add({"title": "Мост через Тишму закрыли на ремонт до весны"})
+    desk.add_news()
     desk.set(schedule__time="15:00")
     assert desk.at("10-05 15:00") == 1
 
@@ -140,15 +172,15 @@ def interrupt(*_):
 
 
 def test_nothing_empty_goes_out_while_every_source_is_down(desk, mailbox, serve):
+    desk.open().publish()
     desk.open().add_sources([serve().url("/rss")], poll=False)
     desk.set(schedule__time="07:45")
-    assert [desk.at(time) for time in ("10-05 07:45", "10-05 07:55")] == [0, 0]
+    assert [desk.at(time) for time in ("10-06 07:45", "10-06 07:55")] == [1, 1]
     assert desk.shown.error and not mailbox.messages
 
 
 def test_updates_at_the_set_interval_send_the_alerts(desk, start, mailbox):
     editor = start(world=desk.world)
-    editor.workspace.add({"title": "Мост через Тишму закрыли на ремонт до весны"})
     bank = {"name": "Тишмабанк", "query": "Тишмабанк", "alert": ["any"]}
     editor.http.put("/api/objects", json={"objects": [bank]}).raise_for_status()
     editor.set(mail__alerts_to=["duty@firm.test"], schedule__every=30).raise_for_status()
@@ -161,7 +193,6 @@ def test_updates_at_the_set_interval_send_the_alerts(desk, start, mailbox):
 
 def test_the_editor_publishes_on_time_and_shows_how_it_went(desk, start, visit, mailbox):
     editor = start(world=desk.world)
-    editor.workspace.add({"title": "Мост через Тишму закрыли на ремонт до весны"})
     page = visit(editor, "settings")
     page.get_by_label("Выпускать и рассылать").check()
     page.get_by_label("Время").fill("07:30")

@@ -14,8 +14,7 @@ from svodka.cli.workspace import workspace_option
 from svodka.errors import import_extra
 from svodka.messages import Message
 from svodka.workspace.folder import is_workspace
-
-MINUTES_A_WEEK = 7 * 24 * 60
+from svodka.workspace.schedule import MINUTES_A_WEEK
 
 
 @app.command()

@@ -58,27 +58,26 @@ class Figures:
         found, objects = review.found, []
         current = review.corrected([*found.mentions, *found.ads])
         previous = review.corrected(found.previous_mentions)
+
+        def day(mention: Mention) -> str:
+            return str(day_of(mention, found.timezone) or "")
+
         for name in (one.name for one in found.objects):
             own = [one for one in current if one.object == name and not one.is_ad]
-            days = group_by(own, lambda mention: str(day_of(mention, found.timezone) or ""))
-            outlets = sorted(group_by(own, lambda mention: mention.outlet), key=len, reverse=True)
+            days = group_by([one for one in own if day(one)], day)
+            outlets = group_by([one for one in own if one.outlet], lambda one: one.outlet)
+            outlets.sort(key=len, reverse=True)
             objects.append(
                 ObjectFigures(
                     name,
                     _counts(name, current),
                     _counts(name, previous) if found.has_previous else None,
-                    [
-                        Bar.of(str(d), "", one)
-                        for one in days
-                        if (d := day_of(one[0], found.timezone))
-                    ],
+                    [Bar.of(day(one[0]), "", one) for one in days],
                     [
                         Bar.of(line.lead.storyline, line.lead.headline, line.mentions)
                         for line in rank_storylines(own)[:_RANKED]
                     ],
-                    [Bar.of(name, name, one) for one in outlets if (name := one[0].outlet)][
-                        :_RANKED
-                    ],
+                    [Bar.of(one[0].outlet, one[0].outlet, one) for one in outlets[:_RANKED]],
                 )
             )
         return cls(found.period.since.date(), found.period.until.date(), found.articles, objects)

@@ -4,15 +4,24 @@ What has been done is stored, and what is due follows from that and the clock al
 restart or a second server neither loses an edition nor repeats one.
 """
 
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime, timedelta
 
-from svodka.errors import SvodkaError
+from svodka.errors import OutputError, SvodkaError
 from svodka.messages import Message, translate
 from svodka.workers import Progress
 from svodka.workspace.context import Context
 from svodka.workspace.sources import check_any_works
-from svodka.workspace.store.database import Connection, load_state, save_state, single
+from svodka.workspace.store.database import (
+    LISTED,
+    Connection,
+    column,
+    dumps,
+    load_state,
+    save_state,
+    single,
+)
 from svodka.workspace.workspace import Workspace
 
 MOST_TRIES = 6
@@ -51,6 +60,8 @@ class _Record:
     tried: float = 0
     # In English and in Russian.
     error: list[str] | None = None
+    # Whether that try found no story to show, and so published nothing.
+    was_empty: bool = False
 
 
 def note_schedule(context: Context, *, try_again: bool = False) -> None:
@@ -79,10 +90,9 @@ def is_due(context: Context) -> bool:
 def morning_of(context: Context) -> Morning:
     with context.database.reading() as db:
         record = _load(db)
-        edition = _edition_for(db, record.moment) if record.tried else None
-        unsent = single(
-            db, "SELECT max(state != 'sent') FROM deliveries WHERE edition = ?", edition
-        )
+        editions = _editions_for(db, record.moment) if record.tried and not record.was_empty else []
+        select = f"SELECT max(state != 'sent') FROM deliveries WHERE edition IN {LISTED}"
+        edition, unsent = max(editions, default=None), single(db, select, dumps(editions))
     zone, upcoming = context.config.zone, _next_try(context, record)
     # The analyst may have published and sent it since.
     is_mended = edition and (unsent == 0 or not context.config.has_readers)
@@ -111,15 +121,14 @@ def publish_if_due(workspace: Workspace, progress: Progress | None = None) -> No
             return
         tries = record.tries + 1 if record.moment == moment.timestamp() else 1
         # Stored beforehand, so that a try which is cut short is counted and shown.
-        error_so_far = _worded(Message("settings.cut_short"))
-        _store(
-            context, moment=moment.timestamp(), tries=tries, tried=context.now(), error=error_so_far
-        )
+        begun = {"moment": moment.timestamp(), "tries": tries, "tried": context.now()}
+        _store(context, **begun, was_empty=False, error=_worded(Message("settings.cut_short")))
         try:
-            edition = _publish(workspace, moment.timestamp(), tries == 1, progress)
-            _store(context, days=[*record.days[1 - _DAYS_KEPT :], moment.date().isoformat()])
-            if context.config.has_readers:
-                workspace.send(edition)
+            editions = _publish(workspace, moment.timestamp(), tries == 1, progress)
+            days = [*record.days[1 - _DAYS_KEPT :], moment.date().isoformat()]
+            _store(context, days=days, was_empty=not editions)
+            if editions and context.config.has_readers:
+                _send(workspace, editions)
         except SvodkaError as error:
             _store(context, error=_worded(error))
             raise
@@ -128,18 +137,35 @@ def publish_if_due(workspace: Workspace, progress: Progress | None = None) -> No
 
 def _publish(
     workspace: Workspace, moment: float, is_first: bool, progress: Progress | None
-) -> int | None:
+) -> list[int]:
+    """The morning's editions, one of which is made now if need be; none if there is no news."""
     context = workspace.context
-    with context.database.reading() as db:
-        edition = _edition_for(db, moment)
-    if edition is None:
-        workspace.update(progress=progress)
+
+    def editions() -> list[int]:
         with context.database.reading() as db:
-            # A laptop that has just woken may have no network yet. Later tries take what there is.
-            if is_first:
+            return _editions_for(db, moment)
+
+    if not editions():
+        workspace.update(progress=progress)
+        workspace.refresh(progress=progress)
+    # The analyst may have published during the update.
+    if not editions():
+        is_empty = not workspace.draft(limit=0, refresh=False).total
+        # A laptop that has just woken may have no network yet. Later tries take what there is.
+        if is_first or is_empty:
+            with context.database.reading() as db:
                 check_any_works(db, context.config)
-            edition = _edition_for(db, moment)
-    return edition or workspace.publish(progress=progress).edition
+        if not is_empty:
+            workspace.publish(progress=progress)
+    return editions()
+
+
+def _send(workspace: Workspace, editions: list[int]) -> None:
+    """Each sending takes up all that waits, so the last one tells what has failed."""
+    for edition in editions[:-1]:
+        with suppress(OutputError):
+            workspace.send(edition)
+    workspace.send(editions[-1])
 
 
 def _next_try(context: Context, record: _Record) -> tuple[datetime, float] | None:
@@ -166,11 +192,11 @@ def _due_moment(context: Context, record: _Record) -> datetime | None:
     return upcoming[0] if upcoming and upcoming[1] <= context.now() else None
 
 
-def _edition_for(db: Connection, moment: float) -> int | None:
-    """The edition that stands for the one which is scheduled at this time."""
-    select = "SELECT min(number) FROM editions WHERE time BETWEEN ? AND ?"
-    edition: int | None = single(db, select, moment - _EARLY_SECONDS, moment + 86_400)
-    return edition
+def _editions_for(db: Connection, moment: float) -> list[int]:
+    """Those that stand for the one of this time: all of shortly before, or else the next."""
+    select = "SELECT number FROM editions WHERE time BETWEEN ? AND ? ORDER BY number"
+    early = column(db, select, moment - _EARLY_SECONDS, moment)
+    return early or column(db, select, moment, moment + 86_400)[:1]
 
 
 def _worded(error: object) -> list[str]:
