@@ -26,7 +26,8 @@ COPYING = (
     " partner, confidence, edition) SELECT number + :shift, id || '+' || :shift,"
     " key || '+' || :shift, arrived, 1, time - :back, 1, story + :apart, original + :shift,"
     " partner + :shift, confidence, 0 FROM articles WHERE number <= :count",
-    "INSERT INTO texts SELECT article + :shift, title, url, source, published, extra,"
+    "INSERT INTO texts SELECT article + :shift, title, url, source,"
+    " date(substr(published, 1, 10), -:back || ' seconds') || substr(published, 11), extra,"
     " substr(text, 1, :text), other_fields FROM texts WHERE article <= :count",
     "INSERT INTO stories SELECT number + :apart, merged_into + :apart, storyline + :apart,"
     " linked_to + :apart, linked_by FROM stories WHERE number <= :stories",
