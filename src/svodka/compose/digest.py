@@ -18,7 +18,7 @@ from svodka.compose.plan import DigestPlan, plan_digest
 from svodka.compose.selection import Selection, select_articles
 from svodka.compose.settings import Settings
 from svodka.compose.stories import StoryComposer
-from svodka.messages import Message, translate
+from svodka.messages import Message, Translation, translate
 from svodka.model import Article, Digest, Kind, Language, Reason, Story
 from svodka.stages.junk import NEWS
 from svodka.text import main_language
@@ -118,7 +118,7 @@ def _stories(
     kind_reasons = dict(zip(junk.tolist(), selection.junk.reasons(likeliest[junk]), strict=True))
     # Wording the reasons takes time, so only the storylines that are shown get theirs.
     reasons = {
-        lead: tuple(translate(reason, language) for reason in ranking.importance.reasons(at))
+        lead: tuple(Translation.of(one, language) for one in ranking.importance.reasons(at))
         for at, lead in enumerate(ranking.leads.tolist())
         if plan.shown[lead]
     }
@@ -143,7 +143,7 @@ def _stories(
             recap=recap and replace(recap, retellings=retellings[storyline]),
             importance_reasons=reasons.get(story, ()),
             kind=get_args(Kind)[ranking.kinds[story]],
-            kind_reason=translate(kind_reasons.get(story) or "", language),
+            kind_reason=Translation.of(why, language) if (why := kind_reasons.get(story)) else "",
             routine=bool(plan.routine[story]),
         )
     return stories

@@ -36,9 +36,21 @@ class Message(str):
         return text
 
 
+class Translation(str):
+    """A message as it reads in one language, which can still be translated into the other."""
+
+    message: str
+
+    @classmethod
+    def of(cls, message: str, language: Language) -> Self:
+        translation = cls(translate(message, language))
+        translation.message = message
+        return translation
+
+
 def translate(text: object, language: Language) -> str:
     """A message, or an error raised with one, in the language. Any other text is unchanged."""
-    text = _message_of(text)
+    text = text.message if isinstance(text, Translation) else _message_of(text)
     if isinstance(text, Message):
         return text.finish(_word(text.code, text.arguments, language))
     return str(text)

@@ -59,6 +59,15 @@ class SourceHealth:
 
 
 @dataclass(frozen=True, slots=True)
+class Reasons:
+    """Why a story is an ad or junk, and why it matters, as the fields of `Card` give them."""
+
+    language: Language
+    kind_reason: str
+    importance_reasons: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Card:
     """A story of the draft, as a list shows it."""
 
@@ -100,6 +109,8 @@ class Card:
     kind: StoryKind = "news"
     kind_reason: str = ""
     importance_reasons: tuple[str, ...] = ()
+    # Those two are in the document's language. These are the same in the other one.
+    translated_reasons: Reasons | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 import { h, joined, marked, outward } from "./dom.js";
 import { icon } from "./icons.js";
 import { address, openStory, route } from "./route.js";
-import { moment, t } from "./words.js";
+import { language, moment, t } from "./words.js";
 
 const OUTLETS_NAMED = 3;
 
@@ -15,6 +15,10 @@ export function storyLink(story, ...children) {
   };
   return h("a", { href: address({ ...route(), story }), draggable: "false", onclick }, children);
 }
+
+/** What has the story's `kind_reason` and `importance_reasons` in the editor's language. */
+export const reasonsOf = (story) =>
+  story.translated_reasons?.language === language ? story.translated_reasons : story;
 
 export function byline(story) {
   const [first, ...others] = story.outlet_names.slice(0, OUTLETS_NAMED);
@@ -31,7 +35,7 @@ export function byline(story) {
     {},
     tags.filter(Boolean).map((tag) => h("span.tag", {}, tag)),
     joined([
-      story.kind_reason,
+      story.kind !== "news" && reasonsOf(story).kind_reason,
       story.outlets > 1 && h("b", {}, t("outlets", story.outlets)),
       first && joined([outward(story.url, first), ...others], ", "),
       moment(story.published),

@@ -1,7 +1,7 @@
 // One story beside the page: its annotation, its timeline and the merged text.
 
 import { get, latestOnly } from "./api.js";
-import { byline, recap } from "./card.js";
+import { byline, reasonsOf, recap } from "./card.js";
 import { h, marked, outward, refill } from "./dom.js";
 import { split } from "./edits.js";
 import { setKeys } from "./keys.js";
@@ -92,7 +92,7 @@ function aboutCard(card) {
     keepButton(card),
     recap(card),
     h("p.annotation", {}, marked(card.annotation, card.highlights)),
-    why("whyImportant", card.importance_reasons, "; "),
+    why("whyImportant", reasonsOf(card).importance_reasons, "; "),
     why("whyInStoryline", card.linked_by, ", "),
   ];
 }
