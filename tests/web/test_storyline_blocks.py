@@ -65,3 +65,12 @@ def test_an_ad_is_left_out_with_its_reason_and_can_come_back(editor, visit):
     card_of(page, "диваны").get_by_role("button", name="Включить в документ").click()
     expect(card_of(page, "диваны")).to_have_count(0)
     assert editor.card("диваны")["shown"]
+
+
+def test_reasons_are_in_the_editors_language_and_not_the_documents(editor, visit):
+    editor.workspace.add(AD)
+    top = editor.get("draft")["top"][0]
+    page = visit(editor, f"draft?view=rest&story={top['id']}", locale="en-GB")
+    expect(card_of(page, "диваны").locator(".byline")).to_contain_text("labelled as an ad")
+    expect(page.locator("#story .why").first).to_contain_text("consequence")
+    assert "последствия" in top["importance_reasons"][0]

@@ -22,19 +22,8 @@ from svodka.stages.rubrics import RubricSet
 from svodka.stages.storylines import LONGEST_PAUSE_SECONDS
 from svodka.workers import SERIAL, Workers
 from svodka.workspace.store.articles import Stored, in_time_order, select
-from svodka.workspace.store.database import (
-    LISTED,
-    Connection,
-    column,
-    dumps,
-    single,
-)
-from svodka.workspace.store.storylines import (
-    links_of,
-    recaps_of,
-    storyline_id,
-    storylines_of,
-)
+from svodka.workspace.store.database import LISTED, Connection, column, dumps, single
+from svodka.workspace.store.storylines import links_of, recaps_of, storyline_id, storylines_of
 
 _DUE_STORIES = "(SELECT story FROM articles WHERE edition IS NULL)"
 # The articles that some storylines are composed from, given the first recent edition.

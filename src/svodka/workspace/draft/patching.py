@@ -25,11 +25,7 @@ from svodka.workspace.store.database import (
     load_state,
     single,
 )
-from svodka.workspace.store.storylines import (
-    number_in,
-    storyline_id,
-    storylines_of,
-)
+from svodka.workspace.store.storylines import number_in, storyline_id, storylines_of
 from svodka.workspace.views import Edit
 
 

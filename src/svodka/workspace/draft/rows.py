@@ -6,16 +6,11 @@ from typing import NamedTuple
 from svodka.codec import encode
 from svodka.compose.outlets import identify_outlets
 from svodka.compose.settings import Settings
-from svodka.model import Article, Digest, Story
-from svodka.workspace.store.database import (
-    Connection,
-    dumps,
-    with_rows,
-)
-from svodka.workspace.store.storylines import (
-    number_in,
-)
-from svodka.workspace.views import Card
+from svodka.messages import translate
+from svodka.model import Article, Digest, Language, Story
+from svodka.workspace.store.database import Connection, dumps, with_rows
+from svodka.workspace.store.storylines import number_in
+from svodka.workspace.views import Card, Reasons
 
 _OUTLETS_NAMED = 5
 
@@ -38,7 +33,8 @@ def rows_of(digest: Digest, settings: Settings, *, patched: bool) -> Iterator[Ro
     names = {article.id: outlet.name for article, outlet in zip(articles, outlets, strict=True)}
     for story in digest.stories:
         named: dict[str, Article] = {}
-        fields, card = dumps(encode(story, named)), dumps(encode(_card(story, names)))
+        fields = dumps(encode(story, named))
+        card = dumps(encode(_card(story, names, digest.language)))
         notices = {id_: digest.notices[id_] for id_ in named if id_ in digest.notices}
         patch = number_in(story.storyline) if patched else 0
         yield Row(int(story.id), patch, card, dumps(list(named)), dumps(notices), fields)
@@ -48,7 +44,7 @@ def insert_rows(db: Connection, generation: int, rows: Iterable[Row]) -> None:
     with_rows(db, "REPLACE INTO draft_rows VALUES {}", [(generation, *row) for row in rows])
 
 
-def _card(story: Story, outlets: dict[str, str]) -> Card:
+def _card(story: Story, outlets: dict[str, str], language: Language) -> Card:
     highlights, start = [], 0
     for passage in story.annotation:
         highlights += [(start + begin, start + end) for begin, end in passage.highlights]
@@ -75,4 +71,12 @@ def _card(story: Story, outlets: dict[str, str]) -> Card:
         kind=story.kind,
         kind_reason=story.kind_reason,
         importance_reasons=story.importance_reasons,
+        translated_reasons=_reasons(story, "en" if language == "ru" else "ru"),
     )
+
+
+def _reasons(story: Story, language: Language) -> Reasons | None:
+    if not (story.kind_reason or story.importance_reasons):
+        return None
+    important = tuple(translate(reason, language) for reason in story.importance_reasons)
+    return Reasons(language, translate(story.kind_reason, language), important)

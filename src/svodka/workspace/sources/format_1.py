@@ -13,13 +13,7 @@ from svodka.readers.leftovers import VK_POST, direct_link
 from svodka.workspace.sources.listing import normal_address
 from svodka.workspace.store.articles import select, write_text
 from svodka.workspace.store.batches import in_batches
-from svodka.workspace.store.database import (
-    Connection,
-    Database,
-    load_state,
-    save_state,
-    with_rows,
-)
+from svodka.workspace.store.database import Connection, Database, load_state, save_state, with_rows
 
 
 def mark_former_readings(database: Database, zone: tzinfo) -> None:

@@ -16,9 +16,7 @@ from svodka.errors import InputError
 from svodka.hosts import hosts_only
 from svodka.messages import Message
 from svodka.workspace.config import Config
-from svodka.workspace.store.database import (
-    Connection,
-)
+from svodka.workspace.store.database import Connection
 from svodka.workspace.store.intake import DAY
 from svodka.workspace.views import SourceHealth
 

@@ -8,9 +8,7 @@ from svodka.messages import Message
 from svodka.workspace.config import change_sources, read_config
 from svodka.workspace.errors import NotFound
 from svodka.workspace.sources.health import masked_addresses, with_health
-from svodka.workspace.store.database import (
-    Database,
-)
+from svodka.workspace.store.database import Database
 
 
 def add_sources(database: Database, sources: Iterable[Source]) -> tuple[list[Source], int]:

@@ -17,12 +17,7 @@ from svodka.workspace.config import Config, change_sources
 from svodka.workspace.sources.format_1 import redact_stored
 from svodka.workspace.sources.health import after_poll
 from svodka.workspace.sources.listing import add_sources, normal_address
-from svodka.workspace.store.database import (
-    Connection,
-    dumps,
-    load_state,
-    single,
-)
+from svodka.workspace.store.database import Connection, dumps, load_state, single
 from svodka.workspace.store.intake import DAY, Intake, Terms
 from svodka.workspace.store.recognition import is_stored
 

@@ -21,13 +21,7 @@ from svodka.stages.stories import NEW, OVERLAP_SECONDS, Grouping
 from svodka.text import Corpus, analyse
 from svodka.workers import SERIAL, Workers
 from svodka.workspace.config import Config
-from svodka.workspace.store.articles import (
-    Stored,
-    absorb,
-    index,
-    new_stories,
-    numbered,
-)
+from svodka.workspace.store.articles import Stored, absorb, index, new_stories, numbered
 from svodka.workspace.store.batches import whole_groups
 from svodka.workspace.store.database import (
     LISTED,
