@@ -17,8 +17,9 @@ from svodka.pipeline.documents import Document, File
 from svodka.results import Rows
 from svodka.run_report import Report
 from svodka.workspace.folder import is_workspace
+from svodka.workspace.methods.base import Effort, Folder
 from svodka.workspace.views import Delivery, Draft, Edition, Hit, SourceHealth, Update
-from svodka.workspace.workspace import Effort, Folder, Workspace
+from svodka.workspace.workspace import Workspace
 
 
 def init(

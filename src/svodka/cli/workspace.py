@@ -111,7 +111,7 @@ def search(
 @writes_rows
 def export(workspace: Path | None, output: Path | None, **choices: Any) -> None:
     from svodka.run_report import Report
-    from svodka.workspace.workspace import records_of
+    from svodka.workspace.methods.archive import records_of
 
     if output:
         report = opened(workspace).export_to(output, **choices)

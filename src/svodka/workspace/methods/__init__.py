@@ -1,0 +1,1 @@
+"""The methods of `Workspace`, a module for each area."""
