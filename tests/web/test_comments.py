@@ -84,6 +84,7 @@ def test_no_run_of_changes_loses_a_comment(tmp_path, seed):
         '[[{0}]] # Один\nname = "Луч" # Два\nquery = "Луч" # Три',
         '# Один\n{0} = [ # Два\n  {{name = "Луч", query = "Луч"}}, # Три\n]',
         '\ufeff# Один\r\n[{0}]\r\n# Два\r\nNAME = "Луч"\r\nquery\u00a0= "Луч"\r\n\r\n# Три\r\n',
+        '# Один\r[[{0}]]\rname = "Луч" # Два\rquery = "Луч" # Три\r',
     ],
 )
 @pytest.mark.parametrize("key", ["object", "rubric"])

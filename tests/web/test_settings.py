@@ -1,6 +1,7 @@
 """The settings, through the API and in Chromium, against loopback servers. All is fictional."""
 
 import io
+import json
 import os
 import sys
 import zipfile
@@ -196,3 +197,15 @@ def test_an_analyst_sets_up_the_document_and_mail(editor, visit, mailbox):
     expect(page.locator(".save-bar")).to_be_hidden()
     choices = editor.workspace.config.choices
     assert (choices["title"], choices["top"]) == ("Из другой вкладки", 7)
+
+
+def test_no_alerts_by_mail_needs_no_mail_server(empty):
+    assert empty.set(mail__alerts_to=[], telegram__to=["@desk_test"]).is_success
+
+
+def test_a_broken_character_in_a_password_is_no_crash(empty, mailbox):
+    changes = {key.replace("__", "."): value for key, value in (mailbox.settings | LOGIN).items()}
+    body = json.dumps({"changes": changes, "secrets": {"mail": "a\ud800"}})
+    headers = {"Content-Type": "application/json"}
+    assert empty.http.patch("/api/settings", content=body, headers=headers).is_success
+    assert not try_mail(empty).is_success and not mailbox.logins

@@ -57,12 +57,12 @@ def editing(path: Path, target: Path | None = None) -> Iterator["TOMLDocument"]:
     """Change a TOML file, and keep its comments and layout."""
     import tomlkit
 
-    from svodka.readers.settings.toml_tables import toml_fault
+    from svodka.readers.settings.toml_tables import tidied, toml_fault
     from svodka.workspace.toml_editing import with_lost_comments
 
     try:
         # Writing back a wrongly guessed encoding would spoil the file for good.
-        old = path.read_text(encoding="utf-8-sig").replace("\u00a0", " ")
+        old = tidied(path.read_bytes().decode("utf-8-sig"))
         document = tomlkit.parse(old)
     except UnicodeDecodeError as error:
         raise InputError(Message("workspace.not_utf8", path=path)) from error

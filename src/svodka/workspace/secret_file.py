@@ -9,6 +9,7 @@ from pathlib import Path
 
 import orjson
 
+from svodka.codec import to_json
 from svodka.errors import InputError
 from svodka.files import atomic
 from svodka.messages import Message
@@ -36,7 +37,7 @@ def write_secrets(folder: Path, secrets: Secrets) -> None:
     if secrets != read_secrets(folder):
         with atomic(folder / SECRETS) as draft:
             draft.touch(0o600)
-            draft.write_bytes(orjson.dumps(secrets))
+            draft.write_bytes(to_json(secrets))
 
 
 def secret_for(login: str, secrets: Secrets, variable: str) -> str:

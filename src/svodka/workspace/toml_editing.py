@@ -9,7 +9,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import Array
 
-from svodka.readers.settings.toml_tables import lowered
+from svodka.readers.settings.toml_tables import lowered, tidied
 
 Table = Mapping[str, Any]
 
@@ -41,7 +41,7 @@ def with_tables(old: str, key: str, tables: Sequence[Table]) -> str:
 
     A table that was there keeps its comments, also if it has been moved or renamed.
     """
-    head, blocks, tail = _cut(old)
+    head, blocks, tail = _cut(old := tidied(old))
     new = list(_flattened(tables, key, ()))
     written = [_written(*pair, key) for pair in zip(new, _matched(new, blocks), strict=True)]
     settings = _parsed(head)
@@ -156,7 +156,7 @@ def _set_items(array: Array, values: list[Any]) -> None:
 
 def _parsed(text: str) -> tomlkit.TOMLDocument:
     try:
-        return tomlkit.parse(text.replace("\u00a0", " "))
+        return tomlkit.parse(text)
     except tomlkit.exceptions.TOMLKitError:
         # A file with a mistake can still be replaced.
         return tomlkit.document()
@@ -164,7 +164,6 @@ def _parsed(text: str) -> tomlkit.TOMLDocument:
 
 def _comments(text: str) -> Iterator[tuple[str, str]]:
     """Each comment, with its whole line."""
-    text = text.replace("\u00a0", " ")
     for found in _COMMENT.finditer(text):
         if found["comment"]:
             start = text.rfind("\n", 0, found.start()) + 1

@@ -28,11 +28,14 @@ def read_toml(path: Path) -> dict[str, Any]:
     return parse_toml(decode(data), str(path))
 
 
+def tidied(text: str) -> str:
+    """The text without the spaces and line ends of a word processor, which TOML does not allow."""
+    return re.sub(r"\r+\n?", "\n", text.replace("\u00a0", " "))
+
+
 def parse_toml(text: str, place: str) -> dict[str, Any]:
-    # Text pasted from a document has spaces and line ends that TOML does not allow.
-    text = re.sub(r"\r+\n?", "\n", text.replace("\u00a0", " "))
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(tidied(text))
     except ValueError as error:
         raise UsageError(
             Message("readers.bad_toml", place=place, cause=toml_fault(error))

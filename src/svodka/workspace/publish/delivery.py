@@ -57,7 +57,8 @@ def open_channel(
     """The channel "mail" or "telegram", if it is set up. Messages call its settings `place`."""
     place = place or f"{context.folder / SETTINGS}, [{name}]"
     # Taking out the server and the recipients turns mail off, whatever else stays.
-    if name == "mail" and lowered(config.mail).keys() - {"attach", "ehlo"}:
+    given = {key for key, value in lowered(config.mail).items() if value != []}
+    if name == "mail" and given - {"attach", "ehlo"}:
         from svodka.workspace.publish.smtp import MailChannel
 
         return MailChannel(config.mail, place, secrets)
