@@ -154,3 +154,12 @@ def test_an_analyst_follows_an_object_and_corrects_its_mentions(banks, visit):
     assert download.value.suggested_filename == "report-2026-10-05-2026-10-11.docx"
     rows.first.locator("h3 a").click()
     expect(page.locator("#story h2")).to_be_visible()
+
+
+def test_pruned_articles_leave_the_report(followed):
+    # The oldest and the newest article are due, and so outlast the pruning.
+    for title, day in (("Мост закрыли", "2026-09-01"), ("Театр открыли", "2026-10-12")):
+        followed.workspace.add({"title": title, "published": day})
+    before = mentions(followed)["total"]
+    assert followed.workspace.prune("2026-10-09")
+    assert mentions(followed)["total"] < before

@@ -209,3 +209,9 @@ def test_a_broken_character_in_a_password_is_no_crash(empty, mailbox):
     headers = {"Content-Type": "application/json"}
     assert empty.http.patch("/api/settings", content=body, headers=headers).is_success
     assert not try_mail(empty).is_success and not mailbox.logins
+
+
+@pytest.mark.parametrize("host", ["smtp.firm.test:465", "smtp://smtp.firm.test"])
+def test_a_server_typed_with_its_port_is_refused_with_the_cause(empty, host):
+    refusal = empty.set(mail__host=host, mail__from="press@firm.test", mail__to=[])
+    assert refusal.json()["code"] == "mail.bad_host"

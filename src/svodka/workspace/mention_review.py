@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from functools import partial
 
-from svodka.compose.report.periods import choose_period
+from svodka.compose.report.periods import choose_period, period_before
 from svodka.compose.report.values import Mention, MentionReport, Period
 from svodka.compose.settings import Settings
 from svodka.errors import UsageError
@@ -24,6 +24,7 @@ _USUAL_DAYS = 7
 _ARCHIVE_STATE = (
     "SELECT (SELECT max(number) FROM articles), (SELECT min(time) FROM articles),"
     " (SELECT max(number) FROM versions),"
+    " (SELECT count(*) FROM articles WHERE time BETWEEN ? AND ?),"
     " EXISTS (SELECT 1 FROM articles WHERE grouped = 0), EXISTS (SELECT 1 FROM unlinked),"
     " (SELECT max(number) || ' ' || total(undone) FROM edits)"
 )
@@ -69,7 +70,8 @@ def whole_days(
 def review(context: Context, period: Period, workers: Workers) -> Review:
     watchlist, settings = watchlist_of(context), _settings_for(context, period)
     with context.database.reading() as db:
-        key = watchlist.objects, settings, db.execute(_ARCHIVE_STATE).fetchone()
+        stretch = period_before(period).since.timestamp(), period.until.timestamp()
+        key = watchlist.objects, settings, db.execute(_ARCHIVE_STATE, stretch).fetchone()
     plain = replace(watchlist, corrections={}, is_main={})
     find = partial(report_on_workspace, context, plain, settings, workers=workers)
     return Review(context.cached("review", key, find), watchlist)

@@ -175,6 +175,9 @@ def _read_mailing(table: Mapping[str, Any], place: str) -> _Mailing:
     host, user = table.get("host"), table.get("user")
     if not (host and table.keys() & {"to", "alerts_to"} and (table.get("from") or user)):
         raise UsageError(Message("mail.incomplete", place=place))
+    # An IPv6 address has several colons.
+    if "/" in str(host) or str(host).count(":") == 1:
+        raise UsageError(Message("mail.bad_host", place=place))
     port = table.get("port")
     security = str(table.get("security", "tls" if port == _PORTS["tls"] else "starttls")).lower()
     check_choice(Message("common.at", place=place, problem="security"), security, _PORTS)

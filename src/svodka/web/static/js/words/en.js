@@ -263,7 +263,7 @@ source:Courier → only from this outlet`,
   rubricChanged: "This rubric has meanwhile been changed to “{}”. Save again to replace that.",
   removeRubricQuestion: "Remove this rubric?",
   removeRubricText:
-    "“{}” and the rubrics inside it will be removed with their examples. Their stories are filed anew.",
+    "“{}” and the rubrics inside it will be removed with their examples. Their stories are filed anew, except those that you moved there.",
 
   fillIn: "Fill in this field.",
   wrongValue: "Check this value.",
