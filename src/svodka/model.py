@@ -149,6 +149,10 @@ class Story:
     kind_reason: str = ""
     # A routine weather report; a section's are printed together as one line.
     routine: bool = False
+    # It may be of another matter than its storyline, or has no factual headline: it gets no line.
+    marginal: bool = False
+    # It denies what the lead of its storyline reports.
+    denies: bool = False
 
     @property
     def articles(self) -> Iterator[Article]:

@@ -1,6 +1,7 @@
 """What is quoted says what the source said. All news here is fictional."""
 
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import numpy as np
 import pytest
@@ -300,3 +301,42 @@ def test_the_ellipsis_that_opens_a_quotation_does_not_close_the_annotation():
 def test_a_denial_in_the_words_of_the_headline_is_no_repeat():
     denial = "Мост через Вымку в Заречье на ремонт не закроют, считают в мэрии."
     assert denial in said(post(f"{CLAIM}, пишут СМИ. {denial}").annotation)
+
+
+def test_a_headline_has_the_words_on_which_the_articles_agree():
+    plain = "Мэр Петров пригрозил перевозчикам штрафами за срыв расписания автобусов"
+    found = story(
+        {"text": "«Ищите другой город!», — заявил Петров. Он оштрафует перевозчиков за автобусы."},
+        {"text": f"{plain}. Проверки начнутся в декабре."},
+        {"text": "Перевозчиков ждут штрафы за срыв расписания автобусов, пригрозил мэр Петров."},
+    )
+    assert "штраф" in found.title and "расписания" in found.title
+
+
+def test_a_speakers_words_do_not_head_a_post_without_the_speaker():
+    found = post(
+        "Петров: Всё идёт не так, как хотелось бы.\n\nПодрядчик сорвал ремонт моста в Заречье."
+    )
+    assert found.title.startswith("Петров: ")
+
+
+@pytest.mark.parametrize(
+    ("headline", "rest"),
+    [
+        (CLAIM, "Также отмечается, что проезд в автобусах подорожает до 45 рублей."),
+        (CLAIM, "Соглашение о содержании переправы было подписано в 2009 году."),
+        (f"{CLAIM}, заявил мэр Петров", "Если бы река обмелела, всё могло бы быть по-другому."),
+        (f"{CLAIM}, заявил мэр Петров", "Его слова приводит пресс-служба городской администрации."),
+    ],
+)
+def test_nothing_is_better_than_a_side_remark_under_the_headline(headline, rest):
+    found = story(
+        Article(text=f"{headline}.\n\n{rest}", published=datetime(2026, 10, 5, tzinfo=UTC))
+    )
+    assert not found.fact and rest not in said(found.annotation)
+
+
+def test_a_mocking_footnote_is_no_legal_notice():
+    footnote = "*запрещённое, экстремистское, злое, плохое"
+    found = post(f"В Заречье задержали байкера*.\n\nОн ехал по плотине без прав.\n\n{footnote}")
+    assert "плохое" not in said(found.annotation) and not found.coverage[0].notices

@@ -98,8 +98,8 @@ def test_a_story_of_thousands_of_articles_stays_short(story, digest_of, word_lin
     articles = [Article(url=f"https://s{n // 2}.example/{n}") for n in range(5000)]
     coverage = tuple(Coverage(article, "Мост", (article,)) for article in articles)
     lines = word_lines(digest_of(replace(story("s", "Мост"), coverage=coverage)))
-    assert lines[-2].startswith("Также пишут: s0.example, s1.example, s2.example")
-    assert lines[-2].endswith("s11.example и ещё 4 987")
+    assert lines[-2].startswith("Также пишут: s1.example, s2.example, s3.example")
+    assert lines[-2].endswith("s12.example и ещё 4 986")
     assert lines[-1].startswith("Перепечатки (5 000): ")
     assert len("".join(lines)) < 600
 
@@ -107,7 +107,7 @@ def test_a_story_of_thousands_of_articles_stays_short(story, digest_of, word_lin
 def test_articles_of_one_outlet_are_numbered(story, digest_of, word_lines):
     coverage = tuple(Coverage(Article(url=f"https://v.example/{n}"), "Мост") for n in range(3))
     lines = word_lines(digest_of(replace(story("s", "Мост"), coverage=coverage)))
-    assert lines[-1] == "Также пишут: v.example (1, 2)"
+    assert lines[-1] == "Ещё в том же источнике: v.example (1, 2)"
 
 
 def test_a_subheading_outlives_its_story(story, digest_of, word_lines):

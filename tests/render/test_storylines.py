@@ -67,7 +67,6 @@ def test_a_storyline_is_one_block(flood, suffix):
         "Подробности 1.",
         "5 октября, 01:00",
         "Объявлена тревога (Газета 0) ** Иноагент.",
-        "Дамбу прорвало (Газета 1)",
         "Последнее: Вода уходит (Газета 3)",
         "Уровень упал на метр.",
         "Повторы: 1 сюжет. Поздние пересказы: 2 публикации.",
@@ -85,13 +84,32 @@ def test_a_long_storyline_shows_turning_points_and_every_correction():
     digest = digest_with(lead, event(0), *stories[:5], *stories[6:], event(21))
     lines = chronology(digest)
     hours = [int(line.split("Событие ")[1].split()[0]) for line in lines]
-    assert hours == [0, 5, 6, 12, 13, 14, 19, 20]
-    assert "Уточнение · Событие 14" in lines[5]
-    assert lines[5].endswith("Подробности 14.")
+    assert hours == [4, 5, 12, 13, 14, 19, 20]
+    assert "Уточнение · Событие 14" in lines[4]
+    assert lines[4].endswith("Подробности 14.")
     text = seen(replace(digest, top=(lead,)), ".md")
-    assert "Последнее (5 октября, 21:00): Событие 20" in text
+    assert "Последнее: Событие 20" in lines[-1] and text.count("Событие 20") == 1
     assert "Ещё 14 сюжетов темы не показаны." in text
     assert "есть уточнение" in text
+
+
+def test_a_block_gives_its_headline_and_its_time_once():
+    lead = event(5, "Дамбу прорвало", importance=9)
+    lead = replace(lead, coverage=(*lead.coverage, *event(1).coverage))
+    text = seen(digest_with(lead, event(3, "Вода пришла в город")), ".md")
+    assert text.count("Дамбу прорвало") == 1
+    assert "Газета 5 · 5 октября, 02:00" in text and "06:00" not in text
+
+
+def test_a_denial_stands_above_the_rumour_and_in_the_top():
+    rumour = event(1, "Сообщают о прорыве дамбы", importance=9, fact="Вода идёт к городу.")
+    denial = event(2, "Мэрия опровергла прорыв дамбы", denies=True)
+    digest = digest_with(rumour, denial, event(3, marginal=True), top=(rumour,))
+    top, block, rest = seen(digest, ".md").split(
+        "Опровержение (5 октября, 03:00): Мэрия опровергла"
+    )
+    assert "Вода идёт" not in top + block and "Подробности 1." in rest
+    assert not chronology(digest) and "Ещё 1 сюжет темы не показан." in rest
 
 
 def test_what_was_corrected_is_not_recalled():
@@ -183,7 +201,7 @@ def test_ten_long_storylines_fit_two_pages_and_repeat_no_sentence(cut_to_ten):
     for suffix in (".docx", ".pdf"):
         text = seen(cut_to_ten, suffix)
         assert [text.count(f"Факт номер {n}") for n in range(7)] == [1] * 7
-    assert len(chronology(cut_to_ten)) == 70
+    assert len(chronology(cut_to_ten)) == 60
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
@@ -256,7 +274,7 @@ def test_a_short_document_keeps_a_correction_without_repeating_its_fact():
 def test_lone_reports_do_not_fill_up_a_chronology_of_confirmed_stories():
     stories = [event(n, outlets=1 if n in (2, 3) else 4) for n in range(1, 6)]
     digest = digest_with(event(0, importance=9, outlets=4), *stories)
-    assert [line.split("Событие ")[1][0] for line in chronology(digest)] == ["0", "1", "4", "5"]
+    assert [line.split("Событие ")[1][0] for line in chronology(digest)] == ["1", "4", "5"]
     assert "Ещё 2 сюжета темы не показаны." in seen(digest, ".md")
 
 

@@ -20,6 +20,8 @@ _FEWEST_WORDS, _ENOUGH_WORDS, _MOST_WORDS = 15, 35, 60
 _LIST_WORDS = 50
 _FEWEST_FACT_WORDS, _MOST_FACT_WORDS = 4, 55
 _FRAGMENTS_TRIED = 3
+# An annotation opens within this many offers. Further on, a text has left its news behind.
+_LAST_OPENING = 4
 # A mark that opens a quotation, one that closes all of them before the speaker, or any other.
 _QUOTATION_MARK = re.compile(
     r"""[«„"“»”](?:(?P<opens>(?<=[«„])|(?<=["“])(?<![^\s(].)(?=\S))"""
@@ -65,7 +67,9 @@ def _last_resort(
         return [headline]
     if len(text) <= _LEAST_SENTENCES and roles.words[text].sum() < _FEWEST_WORDS:
         return text
-    return [o.sentence for o in offers if o.is_own and o.is_known and o.may_introduce][:1]
+    return [
+        o.sentence for o in offers if o.is_own and o.is_known and o.may_introduce and not o.is_aside
+    ][:1]
 
 
 class _Picker:
@@ -87,8 +91,11 @@ class _Picker:
         words = count = 0
         # The last weak offer: it is printed only for the sake of a sentence that leans on it.
         held: Offer | None = None
-        for offer in offers:
+        for place, offer in enumerate(offers):
             sentence = offer.sentence
+            is_far = place >= _LAST_OPENING or (offer.is_aside and not offer.is_weak)
+            if is_far and not taken and sentence not in roles.lists:
+                break
             if not offer.is_own or (offer.is_weak and words >= _FEWEST_WORDS):
                 break
             if offer.is_weak:
@@ -134,7 +141,9 @@ class _Picker:
         opens = self._previous[before] in (-1, last) or (
             held.stands_alone and not self._is_inside_speech(before)
         )
-        if held.is_known and opens and (self._roles.credits[sentence] or not held.may_introduce):
+        # What comes after the credit may lean on a name that the credited sentence gives.
+        is_spare = self._roles.credits[sentence] and not held.adds_name
+        if held.is_known and opens and (is_spare or not held.may_introduce):
             # A credit after another printed sentence would seem to be that one's.
             is_first = self._previous[before] in (-1, last)
             return [sentence] if is_first else []
@@ -183,11 +192,14 @@ class _Picker:
     def fact(self, sentences: list[int], offers: list[Offer], headline: int) -> list[int]:
         """The first sentence of an annotation that can be read under the headline alone."""
         roles = self._roles
-        strong = {offer.sentence: offer for offer in offers if not offer.is_weak}
+        strong = {
+            offer.sentence: offer for offer in offers if not (offer.is_weak or offer.is_aside)
+        }
         statements = [
             sentence
             for sentence in sentences[: _LEAST_SENTENCES + 1]
             if sentence in strong
+            and (strong[sentence].is_related or sentence in sentences[:_LEAST_SENTENCES])
             and sentence not in roles.lists
             and not (roles.credits[sentence] or roles.background[sentence])
             and not roles.fragments[sentence]

@@ -4,7 +4,6 @@ import re
 from itertools import chain
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from svodka.arrays import (
     Bools,
@@ -17,32 +16,39 @@ from svodka.arrays import (
     run_starts,
     segment_sums,
 )
+from svodka.compose.agreement import agreed_words, beside_best, overlap, presence
 from svodka.compose.discrepancies import Figures
 from svodka.compose.grouping import Groups
 from svodka.compose.headlines import LEAST_MERIT
 from svodka.compose.sentences import SentenceRoles
-from svodka.similarity.vectors import group_sums, term_counts, with_values
+from svodka.similarity.vectors import term_counts
 from svodka.stages.stories.timeline import credible_times
 from svodka.text import Corpus, Form, Token
 
 _LEAD_WORDS = 60
-_LONGEST_HEADLINE = 15
+_LONGEST_HEADLINE = 13
 _ENOUGH_QUOTABLE = 2.5
 _LEAST_WEIGHT = 0.01
 
 # What each quality adds to an article's score. Agreement with the others runs from 0 to 1.
-_HEADLINE_AGREEMENT, _LEAD_AGREEMENT = 1.5, 1.0
+_HEADLINE_AGREEMENT, _LEAD_AGREEMENT = 2.5, 1.0
+# For having the words that most of the others open with, beside the headline that has most of them.
+_COVERAGE, _ONE_WORD = 1.7, 1.5
+# For the share of its outlet's headlines that are plain facts. So many average ones are added.
+_PLAIN_OUTLET, _PLAIN_MERIT, _PRIOR_HEADLINES = 0.8, 0.8, 15
 _QUOTABLE, _TITLED, _IN_LANGUAGE, _OUTLET_WEIGHT = 0.2, 0.3, 2.0, 0.3
 _FAULT = 0.3
 # For the merit of its headline, from 0 to 1; a lead in place of a title is second best.
-_MERIT, _REPLACED = 1.5, 0.1
+_MERIT, _REPLACED = 1.2, 0.3
 # Above this, differences of merit are noise.
-_FULL_MERIT, _FULL_LEAD = 0.7, 0.5
+_FULL_MERIT, _FULL_LEAD = 0.85, 0.5
 _LEAD_MERIT, _DETAIL_WORTH = 0.6, 0.7
 # For the name that most marks a storyline out, if at least this many of its stories have it.
 _KEY_NAME, _FEWEST_NAMING_STORIES = 0.4, 4
 # A headline that names its source gains more the more of its siblings do.
 _ATTRIBUTED, _ATTRIBUTED_BY_ALL = 0.1, 0.6
+# For a headline with a figure that later reports have changed.
+_STALE_FIGURE = 1.0
 _DENIAL, _LATE_RUMOURS = 2.0, 2
 # These only decide near ties.
 _LATEST_FIGURE, _REPRINTED, _TIE_BREAK = 0.03, 0.03, 1e-6
@@ -50,7 +56,7 @@ _LATEST_FIGURE, _REPRINTED, _TIE_BREAK = 0.03, 0.03, 1e-6
 _UPDATE, _MAJOR_CORRECTION, _SUPERSEDED = 10, 100, 1000
 
 # Parts of a fault, for each quotation or label in a headline and each word too many.
-_INNER_OPENING, _WORD_TOO_MANY, _TYPO = 0.5, 0.1, 1.0
+_INNER_OPENING, _WORD_TOO_MANY, _TYPO = 0.5, 0.17, 1.0
 _MOST_WORDS_TOO_MANY = 25
 # With less of its story's best agreement, a headline makes another claim, or denies another.
 _SAME_CLAIM, _SAME_MATTER = 0.75, 0.4
@@ -65,6 +71,7 @@ def best_articles(
     groups: Groups,
     roles: SentenceRoles,
     figures: Figures,
+    outlets: Ints,
     weights: Floats,
     in_language: Bools,
     is_update: Bools,
@@ -72,7 +79,7 @@ def best_articles(
     """For each story, the article whose headline and lead say what most of the others say."""
     choice, bodies = roles.headline_choice, corpus.body_starts
     is_headline = np.zeros(len(roles.words), bool)
-    is_headline[roles.headlines[roles.headlines >= 0]] = True
+    is_headline[choice.printed[choice.printed >= 0]] = True
     in_headline, in_lead = np.repeat(is_headline, roles.words), np.zeros(len(corpus.forms), bool)
     in_lead[ranges(bodies, np.minimum(bodies + _LEAD_WORDS, corpus.article_starts[1:]))] = True
     quotable = roles.quotable & ~roles.credits
@@ -82,25 +89,41 @@ def best_articles(
     has_rivals = is_original & (np.bincount(groups.stories, is_original) > 1)[groups.stories]
     # Reprints have no vote: the first report is copied most, and is the soonest out of date.
     voting = corpus.content & is_original[corpus.token_articles]
-    agreement = _agreement(term_counts(corpus, voting & in_headline), groups, is_original)
-    most = np.zeros(groups.count)
-    np.maximum.at(most, groups.stories, agreement)
-    closeness = (agreement + _TIE_BREAK) / (most[groups.stories] + _TIE_BREAK)
+    voting &= ~roles.cues.tokens("claim", "report")
+    in_title = np.repeat(corpus.sentence_in_title, roles.words)
+    headlines, openings = (
+        presence(term_counts(corpus, voting & has_rivals[corpus.token_articles] & marked))
+        for marked in (in_headline, in_title | in_lead)
+    )
+    agreement = overlap(headlines, groups, is_original)
+    closeness = beside_best(agreement, groups, _TIE_BREAK)
+    coverage = beside_best(
+        agreed_words(headlines, openings, groups, is_original), groups, _ONE_WORD
+    )
+    faults = _headline_faults(corpus, roles, in_headline)
+    merits = np.minimum(choice.merits, _FULL_MERIT)
+    is_plain = (choice.merits >= _PLAIN_MERIT) & (choice.printed == choice.listed) & (faults < 1)
     attributed = _is_attributed(corpus, roles, has_rivals)
     share = np.bincount(groups.stories, attributed) / np.bincount(groups.stories, is_original)
+    recency = _updates_figures(corpus, groups, figures, is_original)
     scores = (
         _HEADLINE_AGREEMENT * agreement
-        + _MERIT * np.minimum(choice.merits, _FULL_MERIT)
-        - _REPLACED * (choice.printed != choice.listed)
-        + (attributed & (closeness >= _SAME_CLAIM))
+        + _COVERAGE * coverage * merits
+        + _PLAIN_OUTLET * _outlet_shares(is_plain, outlets)
+        + _MERIT * merits
+        - _REPLACED * ((choice.printed != choice.listed) | _of_headlines(roles, roles.places > 0))
+        + (attributed & (np.minimum(closeness, coverage) >= _SAME_CLAIM))
         * (_ATTRIBUTED + _ATTRIBUTED_BY_ALL * share[groups.stories])
         + _KEY_NAME * _has_key_name(corpus, groups, voting & in_headline)
         + _DENIAL * (_denies(groups, roles, is_original) & (closeness >= _SAME_MATTER))
         - _FAULT * _TYPO * _has_typo(corpus, groups, in_headline, is_original)
-        + _LEAD_AGREEMENT * _agreement(term_counts(corpus, voting & in_lead), groups, is_original)
+        + _LEAD_AGREEMENT * overlap(openings, groups, is_original)
         + _QUOTABLE * np.minimum(segment_sums(quotable, corpus.article_sentences), _ENOUGH_QUOTABLE)
-        + _LATEST_FIGURE * _updates_figures(corpus, groups, figures, is_original)
-        - _FAULT * _headline_faults(corpus, roles, in_headline)
+        + _LATEST_FIGURE * recency
+        - _STALE_FIGURE
+        * (1 - recency)
+        * _has_rival_figure(corpus, figures, in_headline, is_original)
+        - _FAULT * (faults + _excess_length(roles))
         + _LEAD_MERIT * np.minimum(_lead_merits(corpus, roles, quotable, has_rivals), _FULL_LEAD)
         + _OUTLET_WEIGHT * np.log(np.maximum(weights, _LEAST_WEIGHT))
         + _REPRINTED * np.log1p(copies)
@@ -129,7 +152,7 @@ def with_factual_leads(corpus: Corpus, roles: SentenceRoles, best: Ints) -> Ints
 
 def _of_headlines(roles: SentenceRoles, sentences: Bools) -> Bools:
     """For each article, whether its headline is one of the sentences."""
-    return np.append(sentences, False)[roles.headlines]
+    return np.append(sentences, False)[roles.headline_choice.printed]
 
 
 def _is_attributed(corpus: Corpus, roles: SentenceRoles, voters: Bools) -> Bools:
@@ -193,22 +216,27 @@ def _updates_figures(
     return np.nan_to_num((times - first[groups.stories]) / spans[groups.stories])
 
 
-def _agreement(counts: csr_array, groups: Groups, voters: Bools) -> Floats:
-    """The Dice overlap of each row's terms with those of its story's other voters, on average."""
-    present = with_values(counts, np.ones(counts.nnz))
-    totals = group_sums(groups.stories, present)
-    totals.sort_indices()
-    rows, columns = present.nonzero()
-    holders = totals[groups.stories[rows], columns] if len(rows) else np.zeros(0)
-    shared = np.bincount(rows, holders - 1, minlength=counts.shape[0])
-    lengths = np.diff(present.indptr)
-    sizes = np.bincount(groups.stories, voters)[groups.stories]
-    mean_lengths = np.bincount(groups.stories, lengths)[groups.stories] / sizes
-    return 2 * shared / np.maximum(sizes - 1, 1) / np.maximum(lengths + mean_lengths, 1)
+def _has_rival_figure(corpus: Corpus, figures: Figures, in_headline: Bools, voters: Bools) -> Bools:
+    """Whether each headline has a figure that half of the voters who give it give otherwise."""
+    articles = corpus.token_articles[figures.tokens]
+    is_first = first_equal(figures.labels.astype(np.int64) << 32 | articles) == np.arange(
+        len(articles)
+    )
+    votes = is_first & voters[articles]
+    same, given = (np.bincount(keys, votes)[keys] for keys in (figures.labels, figures.counted))
+    is_rival = in_headline[figures.tokens] & (2 * same <= given)
+    return np.bincount(articles[is_rival], minlength=len(corpus)) > 0
+
+
+def _outlet_shares(marked: Bools, outlets: Ints) -> Floats:
+    """For each article, the share of its outlet's articles that are marked."""
+    prior = _PRIOR_HEADLINES * marked.sum() / max(len(marked), 1)
+    shares = (np.bincount(outlets, marked) + prior) / (np.bincount(outlets) + _PRIOR_HEADLINES)
+    return shares[outlets]
 
 
 def _headline_faults(corpus: Corpus, roles: SentenceRoles, in_headline: Bools) -> Floats:
-    """What mars even a headline that states the fact: a shout, a label, a pasted quote, length."""
+    """What mars even a headline that states the fact: a shout, a label or a pasted quote."""
     tokens = np.flatnonzero(in_headline)
     articles, flags = corpus.token_articles[tokens], corpus.flags[tokens]
 
@@ -221,8 +249,13 @@ def _headline_faults(corpus: Corpus, roles: SentenceRoles, in_headline: Bools) -
         + _of_headlines(roles, np.isin(corpus.sentence_endings, code_points("!…")))
         + _of_headlines(roles, roles.cues.within("reference") | roles.cues.opening("connective"))
         + (count(Token.ALL_CAPS) > lengths / 2)
-        + _WORD_TOO_MANY * np.clip(lengths - _LONGEST_HEADLINE, 0, _MOST_WORDS_TOO_MANY)
     )
+
+
+def _excess_length(roles: SentenceRoles) -> Floats:
+    """The fault of each headline that is too long."""
+    lengths = np.append(roles.words, 0)[roles.headline_choice.printed]
+    return _WORD_TOO_MANY * np.clip(lengths - _LONGEST_HEADLINE, 0, _MOST_WORDS_TOO_MANY)
 
 
 def _lead_merits(corpus: Corpus, roles: SentenceRoles, quotable: Bools, rivals: Bools) -> Floats:

@@ -38,6 +38,8 @@ _FEW_OUTLETS = 2
 _MOST_FILLER, _MOST_FILLER_IN_TRIFLE = 0.55, 0.3
 # The share of that bar which is left if none of its headlines states a fact.
 _TEASER_SHARE = 0.3
+# A storyline of few outlets and no such headline competes with this share of its importance.
+_HEADLESS_SHARE = 0.6
 
 
 @dataclass(frozen=True)
@@ -136,6 +138,10 @@ def choose_storylines(
         may_show = sure | may_show & np.isin(storylines, spare)
     candidates = with_any(may_show)
     if settings.top:
+        is_headless = np.bincount(of_article, evidence.states_fact, count) == 0
+        is_headless &= (importance.spread.independent <= _FEW_OUTLETS) & ~asked_for
+        claims = scores * np.where(is_headless, _HEADLESS_SHARE, 1)
+        candidates = candidates[np.lexsort((-claims[candidates], ~wanted[candidates]))]
         is_routine = routine[candidates]
         candidates = candidates[~is_routine | (np.cumsum(is_routine) <= _MOST_ROUTINE)]
     shown = _choose_shown(candidates, settings.top or count, filed, rubric_set.rubrics)

@@ -20,7 +20,8 @@ from svodka.arrays import (
 from svodka.compose.sentence_model import Kinds
 from svodka.compose.years import recall_past_year
 from svodka.stages.storylines.profile_words import root_keys
-from svodka.text import Corpus
+from svodka.text import Corpus, Form, Token
+from svodka.text.flags import Mark
 
 # Below this merit a headline is taken for a teaser or a label.
 LEAST_MERIT = 0.4
@@ -28,9 +29,11 @@ LEAST_MERIT = 0.4
 _ENOUGH_MERIT, _LEAD_MERIT, _MARGIN = 0.7, 0.5, 0.15
 _MERIT_IF_UNFIT = 0.1
 # A lead loses merit for each sentence before it, for each word past a headline's usual length,
-# and for having no word of the title.
-_LATE, _LONG, _UNRELATED = 0.15, 0.008, 0.25
+# for having no word of the title, and for having none of the names that the opening has.
+_LATE, _LONG, _UNRELATED, _NAMELESS = 0.15, 0.008, 0.25, 0.25
 _USUAL_WORDS = 20
+# In words, with the speaker's office.
+_LONGEST_SPEAKER = 6
 # A detail may need the title that it would replace, but less so for each word that it has of it.
 _DETAIL_WORTH, _MOST_DETAIL_WORTH = 0.25, 0.8
 
@@ -52,12 +55,13 @@ def choose_headlines(
     leads: Ints,
     places: Ints,
     unfit: Bools,
+    attributed: Bools,
     kinds_of: Callable[[Ints, bool], Kinds],
 ) -> Headlines:
     """Choose between the `openings` of the articles and the `leads` that may replace them.
 
-    `places` counts the sentences of news before each sentence, and `unfit` marks those that are no
-    headline whatever they state.
+    `places` counts the sentences of news before each sentence, `unfit` marks those that are no
+    headline whatever they state, and `attributed` those that say whose statement they are.
     """
     articles = corpus.sentence_articles
     own, merits = np.full(len(corpus), -1), np.zeros(len(corpus))
@@ -68,9 +72,11 @@ def choose_headlines(
 
     leads = leads[(merits[articles[leads]] < _ENOUGH_MERIT) & (leads > own[articles[leads]])]
     leads = leads[~recall_past_year(corpus, leads)]
+    # What follows «Петров: …» is Petrov's words, and must not pass for the outlet's own.
+    leads = leads[attributed[leads] | ~opens_with_speaker(corpus, own[articles[leads]])]
     # After a teaser or a label, a sentence is the lead wherever it stands.
     kinds, is_titled = kinds_of(leads, True), corpus.title_lengths > 0
-    shared = _shared_words(corpus, leads, own)
+    shared, loses_names = _shared_words(corpus, leads, own)
     words = corpus.sentence_starts[leads + 1] - corpus.sentence_starts[leads]
     offers = (
         kinds.fact
@@ -78,12 +84,31 @@ def choose_headlines(
         - _LATE * (places[leads] - ~is_titled[articles[leads]])
         - _LONG * np.maximum(words - _USUAL_WORDS, 0)
         - _UNRELATED * (is_titled[articles[leads]] & (shared == 0))
+        - _NAMELESS * loses_names
     )
     best = best_in_groups(articles[leads], offers)
     best = best[offers[best] >= np.maximum(merits[articles[leads[best]]] + _MARGIN, _LEAD_MERIT)]
     printed = own.copy()
     printed[articles[leads[best]]], merits[articles[leads[best]]] = leads[best], offers[best]
     return Headlines(np.where(is_titled, own, printed), printed, merits)
+
+
+def opens_with_speaker(corpus: Corpus, sentences: Ints) -> Bools:
+    """Whether each sentence opens with a name and a colon: «Глава ЦБ Петрова: …»."""
+    begins, ends = corpus.sentence_starts[:-1][sentences], corpus.sentence_starts[1:][sentences]
+    tokens = np.minimum(begins[:, None] + np.arange(_LONGEST_SPEAKER), ends[:, None] - 1)
+    is_person = corpus.vocabulary.flags[corpus.forms[tokens]] & Form.PERSON != 0
+    is_name = is_person | (corpus.flags[tokens] & Token.NAME != 0)
+    return np.asarray((is_name & (corpus.marks[tokens] & 0xF == Mark.COLON)).any(axis=1))
+
+
+def closes_with_speaker(corpus: Corpus, sentences: Ints) -> Bools:
+    """Whether each sentence closes with a dash and a person: «…, — глава ЦБ Петрова»."""
+    begins, ends = corpus.sentence_starts[:-1][sentences], corpus.sentence_starts[1:][sentences]
+    tokens = np.maximum(ends[:, None] - 1 - np.arange(_LONGEST_SPEAKER), begins[:, None] + 1)
+    tokens = np.minimum(tokens, ends[:, None] - 1)
+    is_person = corpus.vocabulary.flags[corpus.forms[ends - 1]] & Form.PERSON != 0
+    return np.asarray(is_person & (corpus.marks[tokens] >> 4 == Mark.DASH).any(axis=1))
 
 
 def content_roots(corpus: Corpus, sentences: Ints) -> tuple[Ints, Ints, Ints]:
@@ -96,11 +121,16 @@ def content_roots(corpus: Corpus, sentences: Ints) -> tuple[Ints, Ints, Ints]:
     return tokens, positions.compress(is_content), roots.astype(np.int64)
 
 
-def _shared_words(corpus: Corpus, leads: Ints, openings: Ints) -> Ints:
-    """How many of each lead's words are in its article's opening."""
+def _shared_words(corpus: Corpus, leads: Ints, openings: Ints) -> tuple[Ints, Bools]:
+    """How many words each lead has of its article's opening, and whether it lacks all its names."""
     sentences = np.append(leads, openings[corpus.sentence_articles[leads]])
-    _, positions, roots = content_roots(corpus, sentences)
+    tokens, positions, roots = content_roots(corpus, sentences)
     is_lead = positions < len(leads)
     keys = combine(mix(roots), mix(positions - len(leads) * ~is_lead))
     shared = positions[is_lead][among(keys[is_lead], keys[~is_lead])]
-    return np.bincount(shared, minlength=len(leads))
+    is_name = ~is_lead & (corpus.flags[tokens] & Token.NAME != 0)
+    naming = positions[is_name] - len(leads)
+    loses_names = np.zeros(len(leads), bool)
+    loses_names[naming] = True
+    loses_names[naming[among(keys[is_name], keys[is_lead])]] = False
+    return np.bincount(shared, minlength=len(leads)), loses_names

@@ -24,6 +24,7 @@ STATUS_LINE = re.compile(f"\n(?!агентств)(?:{'|'.join(STATUS_WORDS)})")
 # In words.
 LONGEST_NOTICE = 60
 _LONGEST_SELF_MARKED, _LONGEST_NAME = 35, 6
+_FEWEST_EPITHETS = 3
 # In characters.
 _LONGEST_PREFIX = 150
 
@@ -159,7 +160,15 @@ def is_decree(text: str) -> bool:
 
 def is_notice(text: str) -> bool:
     """Whether the text is a decree or, as in brackets and footnotes, a bare status."""
-    return is_decree(text) or (bool(_LABELLED.search(text)) and not _DENIED.search(text))
+    is_worded = is_decree(text) or (bool(_LABELLED.search(text)) and not _DENIED.search(text))
+    return is_worded and not _is_mocking(text)
+
+
+def _is_mocking(text: str) -> bool:
+    """Whether the text only lists epithets, some of no law: «запрещённое, злое, плохое»."""
+    epithets = [WORD.findall(part.lower()) for part in text.split(",")]
+    is_list = len(epithets) >= _FEWEST_EPITHETS and all(len(words) == 1 for words in epithets)
+    return is_list and not all(is_status_word(word) for (word,) in epithets[1:])
 
 
 def is_disclaimer(text: str) -> bool:

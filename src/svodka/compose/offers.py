@@ -6,7 +6,7 @@ import numpy as np
 
 from svodka.arrays import Bools, Floats, Ints, among, combine, first_equal, mix, run_starts
 from svodka.compose.grouping import Groups
-from svodka.compose.headlines import content_roots
+from svodka.compose.headlines import closes_with_speaker, content_roots, opens_with_speaker
 from svodka.compose.sentences import SentenceRoles
 from svodka.compose.years import recall_past_year
 from svodka.text import Form, Token
@@ -62,6 +62,10 @@ class Offer(NamedTuple):
     adds_figure: bool
     # Much of it is the headline again.
     retells: bool
+    # It may follow a sentence of news, but would mislead or say little right under the headline.
+    is_aside: bool
+    # It has a word of the headline.
+    is_related: bool
 
 
 def find_offers(
@@ -95,14 +99,16 @@ def find_offers(
     is_empty &= ~is_on_subject | (kinds.vague + filler >= _EMPTY_LEAD)
     is_known = (is_echo & is_plain) | is_standfirst
     retells = added.shared >= _RETOLD_SHARE * added.sizes
-    is_weak = is_empty | is_known
-    may_introduce = is_weak & ~is_filler & (added.words > 0)
-    # Another post most often only rewords the headline.
-    adds_enough = ~is_post | (added.figures > 0) | ~retells
-    kept = is_own | (stands_alone & ~is_weak & added.fits & adds_enough)
+    is_idle = _needless_credits(roles, sentences, headlines[stories], added)
+    is_weak = is_empty | is_known | is_idle
+    may_introduce = is_weak & ~is_filler & ~is_idle & (added.words > 0)
+    is_aside = _asides(roles, sentences, headlines[stories], added)
+    # Another post's first sentence rewords the headline or is out of date, and its third strays.
+    adds_enough = ~is_post | (roles.places[sentences] == 1) & ((added.figures > 0) | ~retells)
+    kept = is_own | (stands_alone & ~is_weak & ~is_aside & added.fits & adds_enough)
 
     columns = [sentences, is_own, stands_alone, is_sequel, is_weak, may_introduce, is_known]
-    columns += [added.names > 0, added.figures > 0, retells]
+    columns += [added.names > 0, added.figures > 0, retells, is_aside, added.shared > 0]
     offers: dict[int, list[Offer]] = {}
     rows = map(Offer._make, zip(*(column[kept].tolist() for column in columns), strict=True))
     for story, offer in zip(stories[kept].tolist(), rows, strict=True):
@@ -200,6 +206,34 @@ def _echoes(
     # The same words are news if they say whose statement the headline is, or deny it.
     attributes = claims[sentences] & ~claims[headlines] & (added.names > 0)
     return is_echo & (added.figures == 0) & ~attributes & (denies[sentences] <= denies[headlines])
+
+
+def _needless_credits(
+    roles: SentenceRoles, sentences: Ints, headlines: Ints, added: _Additions
+) -> Bools:
+    """The credits of a post's headline that name nobody new, or only who has relayed a claim."""
+    claims = roles.cues.within("claim")
+    follows = (sentences == headlines + 1) & ~roles.corpus.sentence_in_title[headlines]
+    is_relay = claims[headlines] & ~claims[sentences]
+    return roles.credits[sentences] & follows & ((added.names == 0) | is_relay)
+
+
+def _asides(roles: SentenceRoles, sentences: Ints, headlines: Ints, added: _Additions) -> Bools:
+    """The offers that are side remarks, history, or a speaker's words with no mark of that."""
+    corpus = roles.corpus
+    # Several figures and a year are most often a comparison.
+    is_news = (roles.places[sentences] == 0) | (added.figures > 1)
+    is_history = recall_past_year(corpus, sentences) & ~is_news
+    is_claim = roles.cues.within("claim")[headlines] | opens_with_speaker(corpus, headlines)
+    is_claim |= closes_with_speaker(corpus, headlines)
+    is_claim &= (headlines >= 0) & (corpus.title_lengths[corpus.sentence_articles[sentences]] == 0)
+    is_unmarked = (
+        is_claim
+        & ~closes_with_speaker(corpus, sentences)
+        & ~roles.sourced[sentences]
+        & ~roles.credits[sentences]
+    )
+    return roles.digresses[sentences] | is_history | (is_unmarked & (added.figures == 0))
 
 
 def _standfirsts(roles: SentenceRoles, sentences: Ints, may_open: Bools, is_own: Bools) -> Bools:

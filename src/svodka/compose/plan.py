@@ -8,6 +8,7 @@ import numpy as np
 
 from svodka.arrays import Bools, Ints, ranges, starts_of
 from svodka.compose.choice import Evidence, choose_storylines
+from svodka.compose.chronology import Lines, judge_lines
 from svodka.compose.ranking import Ranking
 from svodka.compose.sections import SectionPlan, SectionPlanner
 from svodka.compose.selection import Selection
@@ -30,7 +31,7 @@ class DigestPlan:
     storylines: Ints
     # False for a story that only retells what an edition has carried; it is in no section.
     has_news: Bools
-    repeats: Bools
+    lines: Lines
     shown: Bools
     routine: Bools
     # The leads that may be among the top stories, the most important first.
@@ -96,12 +97,14 @@ def plan_digest(
     # Of two stories about one event, the more important one keeps its line.
     both = may_show[earlier] & may_show[later]
     lesser = np.where(ranking.stories[later] > ranking.stories[earlier], earlier, later)[both]
+    lines = judge_lines(groups, composer.roles, composer.best, ranking.stories, may_show)
+    lines.retells[lesser] = ~lines.denies[lesser]
     return DigestPlan(
         sections,
         ranking,
         storylines,
         has_news,
-        repeats=np.isin(np.arange(groups.count), lesser),
+        lines,
         shown=choice.shown[storylines] & may_show,
         routine=choice.routine[storylines],
         contenders=ranking.leads[choice.contenders],

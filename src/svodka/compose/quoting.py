@@ -35,6 +35,7 @@ _AGENCIES = "AP|AFP|CN|PTI|ANI|IANS|UPI|CNN|Reuters|Рейтер|Bloomberg|Xinhu
 _DATELINE = re.compile(
     rf"(?:[A-ZА-Я]{{3}}[\w ,./]{{0,45}}?|\w+\.? \d\d? )?"
     rf"(?:\((?:{_AGENCIES})\) ?[-—–:]* ?|/[А-Я]{{3,9}}/\. )"
+    r"|[A-Z]{3}[A-Z ]{2,24} \([^()]{2,30}\) ?[—–-]+ ?"
     r"|[A-Z]{4,}\.RU [—–-] "
     r"|[^/]{0,50}/PRNewswire/ -+ "
     r"|(?:[A-Z][a-z]+ ?){1,3}, [A-Z][a-z]{2,8}\.? \d\d?: (?=[A-Z])"
@@ -59,6 +60,7 @@ _CRIES = (
     "срочно|молния|важно|внимание|эксклюзив|официально|только что|видео|фото|upd"
     "|шок|жесть|дурка|дожили|ура|новость дня|(?:хорош|отличн|плох|грустн)(?:ая|ие|ые) новост[ьи]"
     "|breaking(?: news)?|just in|exclusive|watch|video|photos?|update(?: \\d)?|urgent"
+    "|the story so far"
 )
 _CRY = re.compile(
     rf"^(?:(?i:{_CRIES}) ?(?:[:!.|]+| [—–-])|(?:СРОЧНО|МОЛНИЯ|BREAKING)\b|#\w+(?= [A-ZА-Я#])) *"

@@ -19,6 +19,8 @@ _LONGEST_CREDIT = 30
 _LONGEST_DATELINE = 9
 # How far into a sentence a pronoun still points at the sentence before.
 _OPENING_WORDS = 3
+# Further on, «также» joins parts of the sentence itself.
+_ADDITION_WORDS = 5
 # A headline is a title, or one of this many first sentences of news.
 _HEADLINE_PLACES = 3
 _LONGEST_LABEL, _SHORTEST_LEAD, _LONGEST_LEAD = 5, 5, 42
@@ -58,11 +60,15 @@ class SentenceRoles:
     # Needs no other sentence, and does not read as going on from one.
     stands_alone: Bools
     has_verb: Bools
+    # Says whose words it gives, is a quotation, or has a credit after it.
+    sourced: Bools
+    # Turns to a side of the news: «Также сообщается…».
+    digresses: Bools
     # Has no predicate: «За долги.», «Набрав 190 голосов.»
     fragments: Bools
     # Has the words of a teaser, and does not go on to give the fact.
     teases: Bools
-    # Asks, swears, announces a round-up or is a bare quotation, so it is no headline.
+    # Asks, swears, announces a round-up, goes on from another post or is a bare quotation.
     unfit: Bools
     # By the sentence that introduces it, the items of each list.
     lists: dict[int, list[range]]
@@ -104,7 +110,10 @@ class SentenceRoles:
         ]
         may_lead &= ~np.isin(corpus.sentence_articles, kept)
         openings, leads = best_in_groups(corpus.sentence_articles, fitness), may_lead.nonzero()[0]
-        return choose_headlines(corpus, openings, leads, self.places, self.unfit, self.kinds)
+        attributed = self.cues.within("claim", "report")
+        return choose_headlines(
+            corpus, openings, leads, self.places, self.unfit, attributed, self.kinds
+        )
 
     @property
     def headlines(self) -> Ints:
@@ -145,6 +154,7 @@ def classify_sentences(corpus: Corpus, notices: Bools) -> SentenceRoles:
     dateline |= (place <= 1) & verbless & (first_flags & Token.ALL_CAPS != 0) & punctuated
     labelled = second_flags & Token.OPENING != 0
     caption = cues.opening("captions") & (labelled | heading | (words <= _SHORT))
+    caption |= cues.within("picture")
     footer = corpus.boilerplate & ((words <= _SHORT) | ~finished | verbless)
     aside = np.logical_or.reduceat(find_asides(corpus), firsts)
     # So is a repeated sentence with no news after it, however well it is formed.
@@ -180,6 +190,12 @@ def classify_sentences(corpus: Corpus, notices: Bools) -> SentenceRoles:
     stands_alone &= is_speech | ~cues.within("own_voice") | attributes
     unfit = cues.within("obscene") | (corpus.sentence_endings == ord("?"))
     unfit |= cues.within("round_up") & verbless
+    # Not «X, а также Y».
+    is_addition = cues.tokens("addition") & ~np.roll(cues.tokens("connective"), 1)
+    adds = _opens_with(corpus, is_addition, _ADDITION_WORDS) | cues.opening("addition")
+    # A post that opens «Петров также заявил…» goes on from one that the reader does not have.
+    unfit |= adds & in_body
+    unfit |= cues.opening("scene") & ~attributes & in_body
     is_last = range_sums(~non_news, numbers + 1, ends) == 0
     signs = (is_last, leans, is_speech, chats, verbless)
     return SentenceRoles(
@@ -193,6 +209,9 @@ def classify_sentences(corpus: Corpus, notices: Bools) -> SentenceRoles:
         anchors,
         stands_alone,
         has_verb,
+        attributes | is_speech | (np.roll(credits, -1) & (numbers + 1 < ends)),
+        (adds | cues.opening("digression", "stock"))
+        & (place > (corpus.title_lengths > 0)[articles]),
         _fragments(corpus, is_russian & verbless & (words <= _LONGEST_FRAGMENT), has_figure),
         _teases(corpus, cues, form_flags & Form.NUMBER != 0),
         unfit | _is_all_quoted(corpus, is_speech & (place == 0)),
@@ -203,10 +222,10 @@ def classify_sentences(corpus: Corpus, notices: Bools) -> SentenceRoles:
     )
 
 
-def _opens_with(corpus: Corpus, tokens: Bools) -> Bools:
+def _opens_with(corpus: Corpus, tokens: Bools, words: int = _OPENING_WORDS) -> Bools:
     """The sentences that have one of the tokens among their first words."""
     firsts, lasts = corpus.sentence_starts[:-1], corpus.sentence_starts[1:] - 1
-    return np.any([tokens[np.minimum(firsts + n, lasts)] for n in range(_OPENING_WORDS)], axis=0)
+    return np.any([tokens[np.minimum(firsts + n, lasts)] for n in range(words)], axis=0)
 
 
 def _fragments(corpus: Corpus, verbless: Bools, has_figure: Bools) -> Bools:

@@ -47,7 +47,10 @@ class StoryComposer:
         figures = disputed_figures(corpus, groups)
         updates = find_updates(corpus, groups, roles)
         is_update = np.bincount(corpus.sentence_articles, updates, len(corpus)) > 0
-        best = best_articles(corpus, groups, roles, figures, weights, in_language, is_update)
+        outlets = selection.outlet_numbers
+        best = best_articles(
+            corpus, groups, roles, figures, outlets, weights, in_language, is_update
+        )
         return cls(selection, roles, best, figures, updates, is_update)
 
     @cached_property

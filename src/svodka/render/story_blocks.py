@@ -105,6 +105,10 @@ def _outlet(article: Article) -> Span | None:
     return Span(_site_name(name) if _HOST.fullmatch(name) else name, link) if name else None
 
 
+def _name_of_outlet(article: Article) -> str:
+    return outlet.text if (outlet := _outlet(article)) else ""
+
+
 @lru_cache(maxsize=4096)
 def _site_name(host: str) -> str:
     """The name of the well-known outlet that the site belongs to, or else the host."""
@@ -114,18 +118,26 @@ def _site_name(host: str) -> str:
     return identify_outlets([Article(source=host)])[0].name
 
 
-def _outlet_and_time(article: Article, locale: Locale, separator: str = ", ") -> Line:
+def _outlet_and_time(article: Article, locale: Locale) -> Line:
     facts = (_outlet(article), Span(locale.published(article)))
-    return join_lines([[fact] for fact in facts if fact and fact.text], separator)
+    return join_lines([[fact] for fact in facts if fact and fact.text], ", ")
 
 
-def byline(story: Story, outlets: int, locale: Locale, *, continued: bool) -> Line:
-    """The story's mark, the outlet and time of its best article, and the number of outlets."""
+def byline(
+    story: Story, outlets: int, locale: Locale, *, continued: bool, in_chronology: bool = False
+) -> Line:
+    """The story's mark, the outlet and time of its best article, and the number of outlets.
+
+    Above a chronology the time is that of the story's first article, as in the lines.
+    """
+    best = story.coverage[0].article
+    outlet, time = _outlet(best), locale.published(story.start if in_chronology else best)
     mark = "correction" if story.corrects else "continued" if continued or story.continued else None
     count = outlet_count(outlets, locale)
     facts = [
         [Span(locale.label(mark), bold=True)] if mark else [],
-        _outlet_and_time(story.coverage[0].article, locale, DOT),
+        [outlet] if outlet else [],
+        [Span(time)] if time else [],
         [Span(count)] if count else [],
     ]
     return join_lines(facts, DOT)
@@ -200,9 +212,17 @@ def _other_articles(story: Story, detail: Detail, locale: Locale) -> Iterator[Li
     if not others:
         return
     label = Span(locale.label("also") + ":")
-    outlets = _by_outlet([entry.article for entry in others], OTHERS_SHOWN)
-    if outlets and detail == "brief":
-        yield [label, Span(" "), *_outlet_list(outlets, len(others), locale)]
+    articles = [entry.article for entry in others]
+    if detail == "brief" and any(map(_outlet, articles)):
+        own = _name_of_outlet(story.coverage[0].article)
+        # The byline has named the story's own outlet, so its articles come only if no others do.
+        elsewhere = [one for one in articles if _name_of_outlet(one) != own]
+        if any(map(_outlet, elsewhere)):
+            articles = elsewhere
+        else:
+            label = Span(locale.label("also_own") + ":")
+        outlets = _by_outlet(articles, OTHERS_SHOWN)
+        yield [label, Span(" "), *_outlet_list(outlets, len(articles), locale)]
         return
     yield [label]
     for entry in others[:OTHERS_SHOWN]:

@@ -1,5 +1,6 @@
-"""The blocks of one storyline: its lead, its latest state and its chronology."""
+"""The blocks of one storyline: its lead, a denial of it, and its chronology."""
 
+import re
 from collections.abc import Iterator, Sequence
 from math import inf
 from typing import Literal, NamedTuple
@@ -22,16 +23,18 @@ from svodka.render.story_blocks import (
     story_text,
 )
 
-CHRONOLOGY_LINES = 7
+CHRONOLOGY_LINES = 6
 # A story can stand for the latest state if it has this share of the lead's outlets.
 SUBSTANTIAL_SHARE = 0.2
-# In a chronology of up to this many lines the latest state is marked, not repeated above.
-FEW_LINES = 3
 # In a short document a top storyline has these in place of its annotation.
 MORE_LINES_IN_TOP = 2
 ROUTINE_HEADLINES = 3
 # A chronology that has this many stories of several outlets is not filled up with lone reports.
 ENOUGH_CONFIRMED = 3
+# A fact that has this share of its headline's words says it again.
+RETOLD_SHARE = 0.5
+# Enough of a word to match its other forms.
+_STEM = re.compile(r"\b\w{4}")
 
 
 class Layout(NamedTuple):
@@ -50,11 +53,8 @@ def storyline_body(
 ) -> list[Block]:
     """The blocks under the storyline's headline. `in_top` says that its fact is printed above."""
     lead = storyline.lead
-    events = [
-        story
-        for story in storyline.stories
-        if story is lead or (story.shown and (story.corrects or not story.repeats))
-    ]
+    denial = _denial(storyline)
+    events = [s for s in storyline.stories if s is lead or (_has_line(s) and s is not denial)]
     if layout.short and layout.lines and in_top:
         layout = layout._replace(lines=layout.lines + MORE_LINES_IN_TOP)
     latest = _latest(events, lead)
@@ -64,27 +64,34 @@ def storyline_body(
     blocks: list[Block] = []
     if lead.corrects:
         blocks.append(Paragraph("byline", correction(lead, locale)))
+    if denial:
+        blocks.append(Paragraph("body", _denial_line(denial, locale)))
     if recap:
         blocks.append(Paragraph("body", _recap(recap, storyline, locale)))
     blocks += [Paragraph("body", line) for line in _lead_text(lead, layout, in_top)]
     if layout.detail == "full":
         blocks += discrepancies(lead, locale)
-    blocks += _chronology(points, lead, latest, layout, locale)
-    if counted := " ".join(_counts(storyline, [lead, *points], recap, locale)):
+    blocks += _chronology(points, latest, layout, locale)
+    if counted := " ".join(_counts(storyline, [lead, denial or lead, *points], recap, locale)):
         blocks.append(Paragraph("small", [Span(counted)]))
     if layout.detail != "headlines" and not layout.short:
         blocks += _sources(storyline, layout.detail, locale)
     if layout.detail == "full":
-        blocks += (b for story in points if story is not lead for b in _full_story(story, locale))
-    if line := byline(lead, storyline.outlets, locale, continued=bool(recap)):
+        blocks += (b for story in (denial, *points) if story for b in _full_story(story, locale))
+    is_timed = bool(points or denial)
+    if line := byline(
+        lead, storyline.outlets, locale, continued=bool(recap), in_chronology=is_timed
+    ):
         blocks.insert(0, Paragraph("byline", line, keep_with_next=bool(blocks)))
     return blocks
 
 
 def top_item(storyline: Storyline, anchor: str | None, detail: Detail, locale: Locale) -> Item:
-    """The storyline's headline, linked to its place in the document, and its fact."""
+    """The storyline's headline, linked to its place in the document, and its fact or its denial."""
     lead = storyline.lead
     fact = one_paragraph(lead, lead.fact) if detail != "headlines" else []
+    if denial := _denial(storyline):
+        fact = _denial_line(denial, locale)
     headline = Span(printable(lead.title), anchor and f"#{anchor}", bold=bool(lead.storyline))
     corrected = not lead.corrects and _has_correction(storyline)
     remarks = (
@@ -114,6 +121,23 @@ def _has_correction(storyline: Storyline) -> bool:
     return any(story.shown and story.corrects for story in storyline.stories)
 
 
+def _has_line(story: Story) -> bool:
+    return story.shown and bool(story.corrects or not (story.repeats or story.marginal))
+
+
+def _denial(storyline: Storyline) -> Story | None:
+    """The weightiest story that denies the lead. A correction has a mark of its own."""
+    lead = storyline.lead
+    denials = (s for s in storyline.stories if s.denies and s.shown and not s.corrects)
+    return max((s for s in denials if s is not lead), key=lambda s: s.importance, default=None)
+
+
+def _denial_line(story: Story, locale: Locale) -> Line:
+    time = locale.published(story.start)
+    label = Span(locale.label("denial"), bold=True)
+    return [label, Span(f" ({time}): " if time else ": "), *_headline(story)]
+
+
 def _is_substantial(story: Story, lead: Story) -> bool:
     return story.outlets >= min(lead.outlets, max(2, lead.outlets * SUBSTANTIAL_SHARE))
 
@@ -133,20 +157,14 @@ def _latest(events: Sequence[Story], lead: Story) -> Story | None:
 def _turning_points(
     events: Sequence[Story], lead: Story, latest: Story | None, layout: Layout
 ) -> list[Story]:
-    """The stories that get a line, the earliest first; none if there is only the lead."""
-    if len(events) == 1:
-        return []
+    """The stories that get a line, the earliest first. The lead has the headline instead."""
     by_importance = sorted(events, key=lambda story: -story.importance)
     confirmed = [story for story in by_importance if story.outlets > 1 or story.corrects]
     if len(confirmed) >= ENOUGH_CONFIRMED:
         # One outlet's story beside these is most often a retelling or a trifle.
         by_importance = confirmed
-    choices = [latest, events[0], lead, None if latest else events[-1], *by_importance]
-    if layout.short:
-        # With so few lines, a minor first story would push out a major one.
-        first = events[0] if _is_substantial(events[0], lead) else None
-        choices = [story for story in (latest, first, *by_importance) if story is not lead]
-    ranked = {story.id: story for story in choices if story}
+    choices = [latest, events[0] if _is_substantial(events[0], lead) else None, *by_importance]
+    ranked = {story.id: story for story in choices if story and story is not lead}
     chosen = set(list(ranked)[: layout.lines])
     return [s for s in events if s.id in chosen or (s.corrects and s.id in ranked)]
 
@@ -184,26 +202,22 @@ def _recap(recap: Recap, storyline: Storyline, locale: Locale) -> Line:
 
 
 def _chronology(
-    points: Sequence[Story], lead: Story, latest: Story | None, layout: Layout, locale: Locale
+    points: Sequence[Story], latest: Story | None, layout: Layout, locale: Locale
 ) -> Iterator[Block]:
-    """The latest state and a line for each story, under the time of its first article."""
+    """A line for each story, under the time of its first article. The latest state has its fact."""
     label = Span(locale.label("latest"), bold=True)
     # A correction has its own mark, and its text is beside that.
     state = None if latest is None or latest.corrects else latest
     fact = _added_fact(state) if state and layout.detail == "brief" and not layout.short else []
-    if state and len(points) > FEW_LINES and not layout.short:
-        time = Span(f" ({locale.published(state.start)}): ")
-        yield Paragraph("body", [label, time, *join_lines([_headline(state), fact], ". ")])
-        state = None
     items = []
     for story in points:
         line, text = _headline(story, outlet_count(story.outlets, locale)), []
         if story is state:
             line, text = [label, Span(": "), *line], fact
-        elif story.corrects and story is not lead and layout.detail == "brief":
+        elif story.corrects and layout.detail == "brief":
             # What is corrected need not be in the headline.
             text = one_paragraph(story, story.annotation)
-        elif story is not lead and layout.detail == "brief":
+        elif layout.detail == "brief":
             text = _credit(story)
         items.append(Item(_marked(story, line, locale), "", text, locale.published(story.start)))
     if items:
@@ -211,10 +225,11 @@ def _chronology(
 
 
 def _added_fact(story: Story) -> Line:
-    """The story's fact, unless it begins with the words of the headline."""
-    stem = story.title.rstrip("…")
-    repeats = story.fact and story.fact[0].text.startswith(stem)
-    return [] if repeats else one_paragraph(story, story.fact)
+    """The story's fact, unless it says the headline again."""
+    headline = set(_STEM.findall(story.title.lower()))
+    fact = set(_STEM.findall(story.fact[0].text.lower())) if story.fact else set()
+    retells = len(headline & fact) >= RETOLD_SHARE * len(headline)
+    return [] if headline and retells else one_paragraph(story, story.fact)
 
 
 def _credit(story: Story) -> Line:

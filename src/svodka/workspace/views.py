@@ -104,6 +104,8 @@ class Card:
     linked_by: tuple[str, ...] = ()
     # It is about the same event as another story of the storyline, so it gets no line of its own.
     repeats: bool = False
+    # It gets no line either, as it may be of another matter or has no factual headline.
+    marginal: bool = False
     recap: Recap | None = None
     # An ad or junk is left out, until an edit keeps it and makes it news.
     kind: StoryKind = "news"

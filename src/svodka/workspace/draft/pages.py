@@ -100,6 +100,7 @@ def placed(story: Shown, layout: Layout, lead: str, openers: Mapping[str, str]) 
         "subheading": openers.get(story.id),
         "shown": story.id in layout.shown,
         "repeats": story.repeats and story.id != lead and not layout.is_showing(story.id),
+        "marginal": story.marginal and story.id != lead and not layout.is_showing(story.id),
         **({"kind": "news", "kind_reason": ""} if is_kept else {}),
     }
     changes: Any = {name: new for name, new in fields.items() if getattr(story, name) != new}

@@ -67,6 +67,7 @@ def _card(story: Story, outlets: dict[str, str], language: Language) -> Card:
         storyline=story.storyline,
         linked_by=story.linked_by,
         repeats=story.repeats,
+        marginal=story.marginal,
         recap=story.recap,
         kind=story.kind,
         kind_reason=story.kind_reason,
