@@ -15,6 +15,7 @@ from svodka.arrays import Bools, Floats, Ints, best_in_groups, owners, sorting_o
 from svodka.similarity.neighbours import nearest_neighbours, strongest
 from svodka.similarity.vectors import shared_entries, with_values
 from svodka.stages.stories.channels import Overlap, segment_totals
+from svodka.stages.stories.facts import Fact
 from svodka.stages.stories.graph import Pairs
 from svodka.stages.stories.profiles import LENGTH, Channel, Profiles
 from svodka.text import Corpus
@@ -44,7 +45,7 @@ _DISTANT_RIVAL = 0.1
 _DIFFERENT = 0.2
 # The cosine of the other words above which such texts are on one template. Places need more, as
 # one outlet names the town where another names the region.
-_DAY_TEMPLATE, _PLACE_TEMPLATE = 0.55, 0.75
+_DAY_TEMPLATE, _PLACE_TEMPLATE, _LEAD_PLACE_TEMPLATE = 0.55, 0.75, 0.9
 # The same cosine for a corrected copy.
 _CORRECTED_COPY = 0.8
 _MOST_VERSIONS = 3
@@ -163,7 +164,7 @@ def pair_features(profiles: Profiles, pairs: Pairs) -> tuple[Floats, Floats]:
         [
             np.sqrt(words.cosines),
             # One word in common, such as a rare name, can be most of two headlines' weight.
-            _on_one_template(words) | (words.shared < 2),
+            _on_one_template(words, facts) | (words.shared < 2),
             *min_max(words.left_covered, words.right_covered),
             np.log1p(words.conflicts / 4),
             np.log1p(words.products / 10),
@@ -199,15 +200,21 @@ def _circumstances(profiles: Profiles, pairs: Pairs) -> list[np.ndarray]:
     return [*min_max(*own), unknown, *(np.where(unknown, 0, values) for values in centred)]
 
 
-def _on_one_template(words: Overlap) -> Bools:
-    """Whether each pair has much the same words under heads that name other days or places."""
+def _on_one_template(words: Overlap, facts: Overlap) -> Bools:
+    """Whether each pair has much the same words but names other days or places."""
     # A group names a day or a place if half of its members do.
     named = np.minimum(words.left_masses, words.right_masses) >= 0.5
     days, places, frame = Channel.HEAD_DAYS, Channel.HEAD_PLACES, words.cosines[:, Channel.FRAME]
     other_day = named[:, days] & (words.cosines[:, days] < _DIFFERENT)
     mentioned = np.maximum(words.left_covered[:, places], words.right_covered[:, places])
     other_place = named[:, places] & (mentioned < _DIFFERENT)
-    return (other_day & (frame > _DAY_TEMPLATE)) | (other_place & (frame > _PLACE_TEMPLATE))
+    # Facts are whole names, so they distinguish two towns of one root, and in the lead too.
+    no_place_shared = (facts.conflicts[:, Fact.PLACE] > 0.5) & (facts.cosines[:, Fact.PLACE] == 0)
+    return (
+        (other_day & (frame > _DAY_TEMPLATE))
+        | (other_place & (frame > _PLACE_TEMPLATE))
+        | (no_place_shared & (frame > _LEAD_PLACE_TEMPLATE))
+    )
 
 
 def hours_apart(profiles: Profiles, pairs: Pairs) -> Floats:
