@@ -340,3 +340,8 @@ def test_a_mocking_footnote_is_no_legal_notice():
     footnote = "*запрещённое, экстремистское, злое, плохое"
     found = post(f"В Заречье задержали байкера*.\n\nОн ехал по плотине без прав.\n\n{footnote}")
     assert "плохое" not in said(found.annotation) and not found.coverage[0].notices
+
+
+def test_an_entity_is_quoted_as_its_sign():
+    found = post(f"{CLAIM}.\n\nРаботы за 40 млн рублей выполнит фирма Brig &amp; Sons.")
+    assert said(found.annotation).endswith("Brig & Sons.")

@@ -18,7 +18,7 @@ MOST_SENTENCES = 4
 _LEAST_SENTENCES = 2
 _FEWEST_WORDS, _ENOUGH_WORDS, _MOST_WORDS = 15, 35, 60
 _LIST_WORDS = 50
-_FEWEST_FACT_WORDS, _MOST_FACT_WORDS = 4, 55
+_FEWEST_FACT_WORDS, _SHORT_FACT_WORDS, _MOST_FACT_WORDS = 4, 5, 55
 _FRAGMENTS_TRIED = 3
 # An annotation opens within this many offers. Further on, a text has left its news behind.
 _LAST_OPENING = 4
@@ -190,7 +190,10 @@ class _Picker:
         return taken
 
     def fact(self, sentences: list[int], offers: list[Offer], headline: int) -> list[int]:
-        """The first sentence of an annotation that can be read under the headline alone."""
+        """The first sentence of an annotation that can be read under the headline alone.
+
+        If it has none, another article's sentence may be the fact.
+        """
         roles = self._roles
         strong = {
             offer.sentence: offer for offer in offers if not (offer.is_weak or offer.is_aside)
@@ -209,7 +212,7 @@ class _Picker:
         if sentences and roles.credits[sentences[0]] and self._claims[sentences[0]]:
             return [sentences[0], *(s for s in sentences[1:2] if s in statements)]
         # A very short sentence seldom holds the main fact, and a figure says more than a retelling.
-        statements.sort(key=lambda s: roles.words[s] < FEWEST_BORROWED_WORDS)
+        statements.sort(key=lambda s: roles.words[s] <= _SHORT_FACT_WORDS)
         if statements and strong[statements[0]].retells and not self._claims[statements[0]]:
             statements.sort(key=lambda s: not strong[s].adds_figure)
         for sentence in statements:
@@ -224,7 +227,8 @@ class _Picker:
                 return [sentence, *credit] if is_bare else [sentence]
             if place == 1 and roles.credits[sentences[0]]:
                 return sentences[:2]
-        return []
+        lent = (o.sentence for o in offers if not o.is_own and not o.retells)
+        return [s for s in lent if roles.words[s] <= _MOST_FACT_WORDS][:1]
 
 
 def with_fragment(

@@ -42,7 +42,7 @@ _FAULT = 0.3
 _MERIT, _REPLACED = 1.2, 0.3
 # Above this, differences of merit are noise.
 _FULL_MERIT, _FULL_LEAD = 0.85, 0.5
-_LEAD_MERIT, _DETAIL_WORTH = 0.6, 0.7
+_LEAD_MERIT, _DETAIL_WORTH = 1.2, 0.7
 # For the name that most marks a storyline out, if at least this many of its stories have it.
 _KEY_NAME, _FEWEST_NAMING_STORIES = 0.4, 4
 # A headline that names its source gains more the more of its siblings do.
@@ -104,7 +104,8 @@ def best_articles(
     merits = np.minimum(choice.merits, _FULL_MERIT)
     is_plain = (choice.merits >= _PLAIN_MERIT) & (choice.printed == choice.listed) & (faults < 1)
     attributed = _is_attributed(corpus, roles, has_rivals)
-    share = np.bincount(groups.stories, attributed) / np.bincount(groups.stories, is_original)
+    siblings = np.maximum(np.bincount(groups.stories, is_original) - 1, 1)
+    share = (np.bincount(groups.stories, attributed) - 1) / siblings
     recency = _updates_figures(corpus, groups, figures, is_original)
     scores = (
         _HEADLINE_AGREEMENT * agreement
@@ -263,5 +264,7 @@ def _lead_merits(corpus: Corpus, roles: SentenceRoles, quotable: Bools, rivals: 
     sentences = np.flatnonzero(quotable & rivals[corpus.sentence_articles])
     leads = sentences[run_starts(corpus.sentence_articles[sentences])[:-1]]
     kinds, merits = roles.kinds(leads), np.zeros(len(corpus))
-    merits[corpus.sentence_articles[leads]] = kinds.fact + _DETAIL_WORTH * kinds.detail
+    merits[corpus.sentence_articles[leads]] = (
+        kinds.fact + _DETAIL_WORTH * kinds.detail
+    ) * ~roles.digresses[leads]
     return merits

@@ -38,7 +38,8 @@ _FEW_OUTLETS = 2
 _MOST_FILLER, _MOST_FILLER_IN_TRIFLE = 0.55, 0.3
 # The share of that bar which is left if none of its headlines states a fact.
 _TEASER_SHARE = 0.3
-# A storyline of few outlets and no such headline competes with this share of its importance.
+# A storyline with no such headline competes for the top with this share of its importance, and if
+# few outlets have it, for any place.
 _HEADLESS_SHARE = 0.6
 
 
@@ -136,16 +137,20 @@ def choose_storylines(
         kept, offered = with_any(sure), with_any(may_show)
         spare = offered[~np.isin(offered, kept)][: max(_FEW_STORYLINES - len(kept), 0)]
         may_show = sure | may_show & np.isin(storylines, spare)
+    is_headless = np.bincount(of_article, evidence.states_fact, count) == 0
+
+    def with_headless_later(ranked: Ints, among: Bools | bool = True) -> Ints:
+        claims = scores * np.where(is_headless & among, _HEADLESS_SHARE, 1)
+        return ranked[np.lexsort((-claims[ranked], ~wanted[ranked]))]
+
     candidates = with_any(may_show)
     if settings.top:
-        is_headless = np.bincount(of_article, evidence.states_fact, count) == 0
-        is_headless &= (importance.spread.independent <= _FEW_OUTLETS) & ~asked_for
-        claims = scores * np.where(is_headless, _HEADLESS_SHARE, 1)
-        candidates = candidates[np.lexsort((-claims[candidates], ~wanted[candidates]))]
+        is_rare = importance.spread.independent <= _FEW_OUTLETS
+        candidates = with_headless_later(candidates, is_rare & ~asked_for)
         is_routine = routine[candidates]
         candidates = candidates[~is_routine | (np.cumsum(is_routine) <= _MOST_ROUTINE)]
     shown = _choose_shown(candidates, settings.top or count, filed, rubric_set.rubrics)
-    contenders = best_first[(shown & wanted & ~routine)[best_first]]
+    contenders = with_headless_later(best_first[(shown & wanted & ~routine)[best_first]])
     return Choice(
         filed, scores, importance, shown, routine, placed, contenders, kinds, may_show, spread
     )

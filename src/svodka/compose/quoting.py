@@ -88,6 +88,7 @@ _INNER_LINK = re.compile(rf" {LINK.pattern}")
 _SITE_NAME = re.compile(r" [|–—-] (?:The )?([A-Z][\w.]{3,})(?: [A-Z][\w.]*){0,2}$")
 _ATTRIBUTION_ROOM = 60
 _UNSTOPPED = re.compile(r'\w[»"”)]')
+_ENTITY = re.compile(r"&(?:amp|lt|gt|quot);")
 _BOLD_ON, _BOLD_OFF = "\ufdd0", "\ufdd1"
 
 
@@ -124,7 +125,7 @@ class Quoter:
             return _shorten_headline(plain or title)
         if sentence < 0:
             return shorten(readable(given.text) or given.id, LONGEST_HEADLINE)
-        text = self._opening(self._corpus.sentence_text(sentence), article)
+        text = self._opening(_plain(self._corpus.sentence_text(sentence)), article)
         text = _without_start(_TRANSITION, text) or text
         return _shorten_headline(text if text.endswith("..") else text.rstrip(".:"))
 
@@ -134,7 +135,7 @@ class Quoter:
         for owner, own in groupby(sentences, self._owners.__getitem__):
             lines, before = [], -1
             for first, last in self._runs(list(own)):
-                line = readable(self._masked(first, last))
+                line = _plain(self._masked(first, last))
                 if before < 0:
                     line = self._opening(line, owner)
                 elif self._has_gap(before, first):
@@ -156,7 +157,7 @@ class Quoter:
         if len(sentences) > 1 and sentences[0] == headline and headline in self._lists:
             sentences = sentences[1:]
         for first, last in self._runs(sentences):
-            text, owner = readable(self._masked(first, last, bold)), self._owners[first]
+            text, owner = _plain(self._masked(first, last, bold)), self._owners[first]
             text = _INNER_LINK.sub("", text) if "://" in text else text
             is_same_text = before >= 0 and self._owners[before] == owner
             text = _clipped(_without_clutter(text) if is_same_text else self._opening(text, owner))
@@ -222,6 +223,12 @@ class Quoter:
         cuts = [begin, *spans.ravel().tolist(), end]
         marks = [_BOLD_ON, _BOLD_OFF] * len(spans) + [""]
         return "".join(text[a:b] + mark for (a, b), mark in zip(pairwise(cuts), marks, strict=True))
+
+
+def _plain(masked: str) -> str:
+    """The readable text, with the signs that an export has left as entities: "R&amp;D"."""
+    text = readable(masked)
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
 def _without_clutter(text: str) -> str:

@@ -26,6 +26,8 @@ _HEADLINE_PLACES = 3
 _LONGEST_LABEL, _SHORTEST_LEAD, _LONGEST_LEAD = 5, 5, 42
 _LONGEST_POINTER = 25
 _LONGEST_FRAGMENT = 8
+# With this share of figures, a sentence is a row of a table.
+_TABLE_SHARE = 0.5
 _GERUND_ENDINGS = ("ав", "ив", "ев", "ув", "яв", "вшись")
 # A quotation's speaker is named among this many last words.
 _SPEAKER_WORDS = 6
@@ -178,6 +180,8 @@ def classify_sentences(corpus: Corpus, notices: Bools) -> SentenceRoles:
     is_speech = _opens_with_speech(corpus)
     chats = _opens_with(corpus, cues.tokens("own_voice")) & ~is_speech
     scrap = chats | unfinished | (lower_case & uses_capitals[articles]) | (words < _FEWEST_WORDS)
+    figures = np.add.reduceat(form_flags & Form.NUMBER != 0, firsts, dtype=np.int32)
+    scrap |= (words > _SHORT) & (figures >= _TABLE_SHARE * words)
     # A line of a few words with no verb and no figure is a label or a signature.
     is_stub = verbless & ~finished & (words <= _SHORT) & ~has_figure
     quotable = ~(non_news | corpus.boilerplate | heading | scrap | is_stub | cues.within("obscene"))
