@@ -217,9 +217,9 @@ class _Picker:
             statements.sort(key=lambda s: not strong[s].adds_figure)
         for sentence in statements:
             place = sentences.index(sentence)
-            # «Всего уволят…» may go on from a headline that is the post's own sentence before it.
+            # «Его уволят…» may go on from a headline that is the post's own sentence before it.
             goes_on = self._previous[sentence] == headline >= 0
-            goes_on &= roles.anchors[sentence] == sentence
+            goes_on &= not self._is_quoting(sentence, sentence)
             stands = strong[sentence].stands_alone or goes_on
             if stands and not (place and self._is_inside_speech(sentence)):
                 credit = [s for s in sentences[place + 1 : place + 2] if roles.credits[s]]

@@ -60,6 +60,8 @@ _INNER_OPENING, _WORD_TOO_MANY, _TYPO = 0.5, 0.17, 1.0
 _MOST_WORDS_TOO_MANY = 25
 # With less of its story's best agreement, a headline makes another claim, or denies another.
 _SAME_CLAIM, _SAME_MATTER = 0.75, 0.4
+# From this agreement on, a headline is worded as the others are.
+_SAME_WORDING = 0.3
 # «Минфин: …», «…, — синоптики».
 _SIGNED = re.compile(
     r"^(?:[\w.-]+ ){0,2}[A-ZА-Я][\w.-]*: |(?:, ?[—–-]|[—–](?= [A-ZА-Я])|:)(?: \S+){1,2}$"
@@ -104,8 +106,9 @@ def best_articles(
     merits = np.minimum(choice.merits, _FULL_MERIT)
     is_plain = (choice.merits >= _PLAIN_MERIT) & (choice.printed == choice.listed) & (faults < 1)
     attributed = _is_attributed(corpus, roles, has_rivals)
-    siblings = np.maximum(np.bincount(groups.stories, is_original) - 1, 1)
-    share = (np.bincount(groups.stories, attributed) - 1) / siblings
+    # One that is worded otherwise may be a reaction, and does not count for itself.
+    support = np.bincount(groups.stories, attributed)[groups.stories] - (agreement < _SAME_WORDING)
+    share = support / np.bincount(groups.stories, is_original)[groups.stories]
     recency = _updates_figures(corpus, groups, figures, is_original)
     scores = (
         _HEADLINE_AGREEMENT * agreement
@@ -114,7 +117,7 @@ def best_articles(
         + _MERIT * merits
         - _REPLACED * ((choice.printed != choice.listed) | _of_headlines(roles, roles.places > 0))
         + (attributed & (np.minimum(closeness, coverage) >= _SAME_CLAIM))
-        * (_ATTRIBUTED + _ATTRIBUTED_BY_ALL * share[groups.stories])
+        * (_ATTRIBUTED + _ATTRIBUTED_BY_ALL * share)
         + _KEY_NAME * _has_key_name(corpus, groups, voting & in_headline)
         + _DENIAL * (_denies(groups, roles, is_original) & (closeness >= _SAME_MATTER))
         - _FAULT * _TYPO * _has_typo(corpus, groups, in_headline, is_original)
