@@ -2,12 +2,23 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from string import ascii_lowercase
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from svodka.arrays import Bools, Floats, Ints, owners, ranges, run_starts, starts_of
+from svodka.arrays import (
+    Bools,
+    Floats,
+    Hashes,
+    Ints,
+    hash_strings,
+    owners,
+    ranges,
+    run_starts,
+    starts_of,
+)
 from svodka.compose.agreement import presence
 from svodka.compose.grouping import Groups
 from svodka.compose.headlines import LEAST_MERIT
@@ -16,6 +27,7 @@ from svodka.similarity.vectors import count_matrix, group_sums, unit_rows, with_
 from svodka.stages.stories.story_model import shipped_model
 from svodka.text import Form, Token
 from svodka.text.roots import root_hashes
+from svodka.text.vocabulary import Vocabulary
 
 # An article's opening is its title and this many words of its text.
 _OPENING_WORDS = 60
@@ -183,6 +195,16 @@ def _pairs(storylines: Ints, weights: Floats, may_show: Bools) -> tuple[Ints, In
     return ranked[places], ranked[above], above == firsts[places]
 
 
+def _roots(vocabulary: Vocabulary, forms: Ints) -> Hashes:
+    """The hash of each form's root. That of a figure is its digits: "50bn" is "50"."""
+    roots, figures = root_hashes(vocabulary, forms), vocabulary.flags[forms] & Form.NUMBER != 0
+    written = [vocabulary.forms[form] for form in forms[figures].tolist()]
+    suffixed = [at for at, form in enumerate(written) if form[0].isdigit()]
+    digits = [written[at].rstrip(ascii_lowercase) for at in suffixed]
+    roots[np.flatnonzero(figures)[suffixed]] = hash_strings(digits)
+    return roots
+
+
 def _words(groups: Groups, roles: SentenceRoles, stories: Ints, best: Ints) -> _Words:
     corpus = roles.corpus
     is_original = groups.shown_originals == np.arange(len(corpus))
@@ -192,7 +214,7 @@ def _words(groups: Groups, roles: SentenceRoles, stories: Ints, best: Ints) -> _
     tokens = tokens[corpus.content[tokens]]
     forms, holders = corpus.forms[tokens], corpus.token_articles[tokens]
     used = np.flatnonzero(np.bincount(forms))
-    hashes, of_form = np.unique(root_hashes(corpus.vocabulary, used), return_inverse=True)
+    hashes, of_form = np.unique(_roots(corpus.vocabulary, used), return_inverse=True)
     roots = of_form[used.searchsorted(forms)]
     sizes = np.maximum(np.bincount(groups.stories[articles], minlength=groups.count), 1)
 

@@ -45,7 +45,8 @@ _DATELINE = re.compile(
 )
 # Under a title, "Riyadh: " is a place. In a post it would be the speaker.
 _PLACE_LINE = re.compile(
-    r"[A-Z][a-z]+(?:[ /][A-Z][a-z]+){0,2}(?:, [A-Z][a-z]+\.?(?: \d\d?)?)?(?: ?:| [|—–-]+) (?=[A-Z])"
+    r"[A-Z][a-z]+(?:[ /][A-Z][a-z]+){0,2}(?:/ [A-Z][a-z]+){0,3}"
+    r"(?:, [A-Z][a-z]+\.?(?: \d\d?)?)?(?: ?:| [|—–-]+) (?=[A-Z])"
     # A byline that has lost the break after it: "By Ann LeeThe port…".
     r"|By (?:[A-Z][a-z]+,? |and ){1,8}[A-Z][a-z]{2,}(?=[A-Z][a-z ])"
     r"|[A-Z]{3,}(?: [A-Z]+){0,2}(?:,(?: [A-Z][a-z]+\.?){1,3})?"
@@ -117,7 +118,7 @@ class Quoter:
         """The sentence as a headline. A title stays as typed, even if it looks like markup."""
         given = self._articles[article]
         is_title = sentence < 0 or self._corpus.sentence_in_title[sentence]
-        if is_title and (title := readable(html.unescape(given.title))):
+        if is_title and (title := _plain(html.unescape(given.title))):
             plain = _without_clutter(title)
             decoration = _TITLE_DECORATION.search(plain, max(len(plain) - _LONGEST_DECORATION, 0))
             plain = plain[: decoration and decoration.start()].rstrip(" -|:")
