@@ -18,18 +18,18 @@ BREACH = (
 )
 
 
-def followers(*texts):
+def followers(*texts, as_one=False, lead=BREACH):
     """The stories of the posts, which come after the lead of their storyline."""
     posts = [
         Article(str(at), "", text, source=f"СМИ {at}", published=START + timedelta(hours=at))
-        for at, text in enumerate((*BREACH, *texts))
+        for at, text in enumerate((*lead, *texts))
     ]
     own = np.arange(len(posts))
-    labels = np.where(own < len(BREACH), 0, own)
+    labels = np.where(own < len(lead), 0, len(lead) if as_one else own)
     groups = Groups(own, labels, own * 0 + 1, own < 0, storyline_labels=own * 0)
     (storyline,) = compose_digest(posts, Settings(), groups=groups).storylines
-    lead, *rest = storyline.stories
-    assert lead is storyline.lead and not (lead.marginal or lead.repeats or lead.denies)
+    first, *rest = storyline.stories
+    assert first is storyline.lead and not (first.marginal or first.repeats or first.denies)
     return rest
 
 
@@ -49,6 +49,15 @@ def followers(*texts):
 def test_a_story_is_judged_against_its_lead(text, marks):
     (story,) = followers(text)
     assert " ".join(n for n in ("repeats", "marginal", "denies") if getattr(story, n)) == marks
+
+
+def test_a_widely_reported_story_keeps_its_line_in_a_storyline_of_another_matter():
+    texts = [
+        f"В Луговом {verb} выставку старинных самоваров и пряников."
+        for verb in ("открыли", "показали", "устроили", "развернули")
+    ]
+    (story,) = followers(*texts, as_one=True, lead=BREACH * 3)
+    assert story.size == 4 and not story.marginal
 
 
 def test_a_confirmation_overtakes_a_denial():

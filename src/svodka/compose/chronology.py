@@ -49,6 +49,8 @@ _SAME_MATTER, _SAME_MATTER_WITHOUT_NAMES, _SHARED_HEADLINE = 0.14, 0.08, 0.14
 _RARE_NAME, _SURELY_SAME_MATTER = 3.5, 0.28
 # Beside a lead this many times as large, a small story is most often a trifle.
 _TRIFLE_RATIO = 18
+# A story of so many articles keeps its line whatever its matter, unless its lead dwarfs it.
+_WIDELY_REPORTED = 4
 # A denial is of the lead if their headlines, without names and figures, have this cosine.
 _DENIED = 0.2
 
@@ -142,7 +144,8 @@ def judge_lines(
     confirms = headed_by("confirmation") & ~negates & may_show
     denies = _denials(pairs, groups, headed_by("denial"), confirms)
     retells = pairs.any(_is_same_event(pairs) & (negates[stories] == negates[above]))
-    is_fit = _is_same_matter(pairs) & (roles.headline_choice.merits[best] >= LEAST_MERIT)
+    is_fit = _is_same_matter(pairs) | _is_widely_reported(pairs)
+    is_fit &= roles.headline_choice.merits[best] >= LEAST_MERIT
     return Lines(retells & ~denies, pairs.any(is_lead) & ~is_fit & ~denies, denies)
 
 
@@ -171,6 +174,12 @@ def _is_same_matter(pairs: _Pairs) -> Bools:
     is_trifle = _TRIFLE_RATIO * words.sizes[pairs.stories] <= words.sizes[pairs.above]
     is_trifle &= pairs.is_lead & pairs.is_small & ~pairs.adds_figure
     return pairs.any(is_close & is_near_lead) & ~pairs.any(is_trifle)
+
+
+def _is_widely_reported(pairs: _Pairs) -> Bools:
+    """The stories that are news even if they were linked by mistake, and have no other place."""
+    sizes = pairs.words.sizes
+    return (sizes >= _WIDELY_REPORTED) & ~pairs.any(pairs.is_lead & pairs.is_dwarfed)
 
 
 def _denials(pairs: _Pairs, groups: Groups, denies: Bools, confirms: Bools) -> Bools:

@@ -152,7 +152,8 @@ class StoryComposer:
             originals.tolist(),
             groups.stories[originals].tolist(),
             self._headlines[originals].tolist(),
-            groups.confidence[originals].tolist(),
+            # The last digits depend on the number of BLAS threads.
+            groups.confidence[originals].round(3).tolist(),
             strict=True,
         ):
             headline = quoter.headline(at, sentence)

@@ -138,6 +138,8 @@ def _story(story: Story, digest: Digest) -> dict[str, Any]:
         "linked_to": story.linked_to,
         "linked_by": story.linked_by,
         "repeats": story.repeats,
+        "marginal": story.marginal,
+        "denies": story.denies,
         "recap": story.recap and field_values(story.recap),
         "fact": fact.replace("\n", " "),
         "discrepancies": [
