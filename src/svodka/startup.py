@@ -10,14 +10,11 @@ from importlib.util import LazyLoader
 
 # SciPy copies every name of numpy, which imports these too: half of the time of its own import.
 _UNUSED = {f"numpy.{name}" for name in ("ctypeslib", "f2py", "fft", "polynomial", "testing")}
-_SWITCH_SECONDS = 1e-4
 
 
 def tune_process() -> None:
     # Millions of objects are kept, and they make no cycles.
     gc.set_threshold(100_000, 20, 20)
-    # A thread that returns from numpy would otherwise wait 5 ms for one that runs Python.
-    sys.setswitchinterval(_SWITCH_SECONDS)
     atexit.register(gc.freeze)
     sys.meta_path.insert(0, _Postponer())
 

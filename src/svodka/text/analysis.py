@@ -21,9 +21,9 @@ from svodka.text.words import as_string, lines_of
 from svodka.workers import SERIAL, Workers
 
 # A batch's arrays should stay in the processor's cache.
-_BATCH_CHARACTERS = 400_000
+_BATCH_CHARACTERS = 800_000
 # Masking markup holds the interpreter lock, which from this size on outweighs starting processes.
-_BATCHES_FOR_PROCESSES = 150
+_BATCHES_FOR_PROCESSES = 75
 _LARGE_BLOCK = 30 << 20
 
 
