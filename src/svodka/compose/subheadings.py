@@ -23,7 +23,7 @@ _SHORTEST_SECTION, _LEAST_TITLED = 10, 0.4
 # much more. Each different word counts, one in the headline for more.
 _OPENING_TOKENS = 90
 _IN_HEADLINE, _REPEATED, _ENOUGH, _SHARE_OF_BEST = 1.5, 0.5, 2.0, 0.75
-_UNHEADED = 0.5
+_UNHEADED = 1.0
 # Of two titles over as many stories, a topic says more than a name.
 _TOPIC_WORTH = 2.0
 

@@ -79,10 +79,12 @@ def shared_phrases(corpus: Corpus, articles: Ints, fewest: int) -> dict[str, set
     counted &= ~is_first_name
     pairs = np.unique((uses.use_of * len(articles) + mentions.holders)[counted])
     used, holders = np.divmod(pairs, len(articles))
-    # «Петров» and «Иван Петров» are one name.
+    # «Петров» and «Иван Петров» are one name, but "US" is not "UK-US".
     named: dict[int, set[int]] = defaultdict(set)
     for use in np.unique(used).tolist():
-        named[uses.in_full(use)].update(holders[used == use].tolist())
+        fuller = uses.in_full(use)
+        is_person = corpus.vocabulary.flags[corpus.forms[uses.begins[fuller]]] & Form.FIRST_NAME
+        named[fuller if is_person else use].update(holders[used == use].tolist())
     shared = ((uses.text(use), held) for use, held in named.items() if len(held) >= fewest)
     return {_capitalised(text): held for text, held in shared if text}
 
