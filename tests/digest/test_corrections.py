@@ -162,7 +162,8 @@ def test_a_price_that_passes_the_next_mark_is_an_update(figure, mark):
     assert figure in story.title and story.corrects == mark
 
 
-def test_a_late_figure_in_a_rewritten_copy_is_no_correction():
+@pytest.mark.parametrize("change", [("4 per", "6 per"), ("March 25", "March 23")])
+def test_a_late_figure_or_date_in_a_rewritten_copy_is_no_correction(change):
     rewording = [
         ("reviewed", "looked at"),
         ("involving", "with"),
@@ -171,6 +172,7 @@ def test_a_late_figure_in_a_rewritten_copy_is_no_correction():
     ]
     title, text = DRUG
     text += " The company makes its medicines at two plants and sells them in many countries." * 2
-    rows = [article(1, (title, text)), article(2, (title, text), *rewording, ("4 per", "6 per"))]
+    text += " The trial began on March 25 in three hospitals."
+    rows = [article(1, (title, text)), article(2, (title, text), *rewording, change)]
     (story,) = svodka.digest(rows).stories
-    assert story.corrects is None and "6 percent" in said(story.text)
+    assert story.corrects is None and change[1] in said(story.text)

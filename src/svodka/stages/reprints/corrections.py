@@ -178,7 +178,8 @@ def _contradictions(
     if is_other_report or is_noise or found.shared < _KEPT_SHARE:
         return []
     is_rewritten = rewording + len(found.of_kind(Change.PASSAGE)) >= _REWRITING_EDITS
-    if is_rewritten and all(e.change is Change.FIGURE and not e.in_opening for e in edits):
+    is_detail = all(e.change in (Change.FIGURE, Change.DATE) and not e.in_opening for e in edits)
+    if is_rewritten and is_detail:
         return [edit._replace(change=Change.REWRITE) for edit in edits]
     return edits
 
