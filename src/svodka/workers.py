@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -88,6 +89,8 @@ class Workers:
         # Unlike multiprocessing, loky does not run the caller's script again in each worker.
         from loky import ProcessPoolExecutor
 
+        # loky replaces a worker whose memory has grown, which after a large shard is no leak.
+        warnings.filterwarnings("ignore", "A worker (was restarted|stopped)", module="loky")
         pool = ProcessPoolExecutor(
             self.count, initializer=_start_worker, initargs=(os.getpid(),), env=ONE_BLAS_THREAD
         )
