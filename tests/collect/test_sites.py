@@ -185,6 +185,6 @@ def test_a_digest_from_a_sites_address(serve, cli, tmp_path):
     result = cli("digest", site.url(), site.url("/gone"), "-o", "today.json")
     digest = json.loads((tmp_path / "today.json").read_bytes())
     assert [story["title"] for part in digest["sections"] for story in part["stories"]] == [
-        "Мост открыт"
+        "В Заречье открыли мост через Светлую"
     ]
     assert "HTTP 404" in result.stderr
