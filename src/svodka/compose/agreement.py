@@ -5,12 +5,7 @@ from scipy.sparse import csr_array
 
 from svodka.arrays import Bools, Floats, Ints
 from svodka.compose.grouping import Groups
-from svodka.similarity.vectors import group_sums, with_values
-
-
-def presence(counts: csr_array) -> csr_array:
-    """1 wherever there is a count."""
-    return with_values(counts, np.ones(counts.nnz))
+from svodka.similarity.vectors import group_sums
 
 
 def beside_best(values: Floats, groups: Groups, margin: float) -> Floats:

@@ -16,12 +16,12 @@ from svodka.arrays import (
     run_starts,
     segment_sums,
 )
-from svodka.compose.agreement import agreed_words, beside_best, overlap, presence
+from svodka.compose.agreement import agreed_words, beside_best, overlap
 from svodka.compose.discrepancies import Figures
 from svodka.compose.grouping import Groups
 from svodka.compose.headlines import LEAST_MERIT
 from svodka.compose.sentences import SentenceRoles
-from svodka.similarity.vectors import term_counts
+from svodka.similarity.vectors import presence, term_counts
 from svodka.stages.stories.timeline import credible_times
 from svodka.text import Corpus, Form, Token
 

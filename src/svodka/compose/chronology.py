@@ -19,11 +19,10 @@ from svodka.arrays import (
     run_starts,
     starts_of,
 )
-from svodka.compose.agreement import presence
 from svodka.compose.grouping import Groups
 from svodka.compose.headlines import LEAST_MERIT
 from svodka.compose.sentences import SentenceRoles
-from svodka.similarity.vectors import count_matrix, group_sums, unit_rows, with_values
+from svodka.similarity.vectors import count_matrix, group_sums, presence, unit_rows, with_values
 from svodka.stages.stories.story_model import shipped_model
 from svodka.text import Form, Token
 from svodka.text.roots import root_hashes

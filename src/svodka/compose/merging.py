@@ -19,7 +19,7 @@ from svodka.arrays import (
 )
 from svodka.compose.grouping import Groups
 from svodka.compose.sentences import SentenceRoles
-from svodka.similarity.vectors import count_matrix, with_values
+from svodka.similarity.vectors import count_matrix, presence
 from svodka.text import Corpus, Form, Lang, Token
 
 # A sentence with this share of new words is news; with fewer it retells.
@@ -198,7 +198,7 @@ def _find_facts(corpus: Corpus, groups: Groups, sentences: Bools) -> _Facts:
     witness[facts] = texts
     mentions = count_matrix(corpus.token_sentences[tokens], facts, (len(sentences), len(distinct)))
     return _Facts(
-        with_values(mentions, np.ones(mentions.nnz)),
+        presence(mentions),
         is_hard=any_token(is_number | is_name[tokens]),
         is_confirmed=any_token(texts != witness[facts]),
     )

@@ -9,6 +9,7 @@ from svodka.similarity.neighbours import nearest_neighbours
 from svodka.similarity.vectors import (
     count_matrix,
     group_sums,
+    presence,
     tfidf_vectors,
     unit_rows,
     with_values,
@@ -79,7 +80,7 @@ def find_repeated_events(corpus: Corpus, groups: Groups, headlines: Ints) -> tup
     )
     shape = groups.count, len(cells)
     openings = count_matrix(stories, columns, shape)
-    openings = with_values(openings, np.ones(openings.nnz))
+    openings = presence(openings)
     in_headline = corpus.token_sentences[tokens] == headlines[stories]
     heads = count_matrix(stories[in_headline], columns[in_headline], shape)
     # The words that all of a storyline uses say least about which of its events a story is.

@@ -74,6 +74,11 @@ def with_values(matrix: csr_array, values: Floats) -> csr_array:
     return csr_array((values.astype(np.float32), matrix.indices, matrix.indptr), matrix.shape)
 
 
+def presence(counts: csr_array) -> csr_array:
+    """1 wherever there is a count."""
+    return with_values(counts, np.ones(counts.nnz))
+
+
 def unit_rows(matrix: csr_array) -> csr_array:
     """Scale each row to length one, so that dot products are cosines."""
     norms = np.sqrt(with_values(matrix, matrix.data**2) @ np.ones(matrix.shape[1], np.float32))
