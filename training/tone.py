@@ -11,8 +11,8 @@ import numpy as np
 import torch
 from safetensors.torch import load_file
 
+from svodka.learning.network import softmax
 from svodka.learning.store import Arrays, save_model
-from svodka.stages.tone.encoder import softmax
 from svodka.stages.tone.pieces import NAME, WORD_START, Vocabulary, Window, plain
 from svodka.stages.tone.tone_model import KIND, LANGUAGES, MODEL_FILE, TONES, VERSION, ToneModel
 from svodka.workers import SERIAL

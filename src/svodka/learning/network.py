@@ -1,14 +1,17 @@
 """A small binary classifier: fitted by scikit-learn, applied with numpy alone."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svodka.arrays import Bools, Floats
 from svodka.errors import import_extra
 from svodka.learning.store import Arrays
 from svodka.messages import Message
+
+Float = TypeVar("Float", bound=np.floating)
 
 # A last layer has under 200 weights: more examples cost much memory and change it little.
 _MOST_ADAPTING_EXAMPLES = 200_000
@@ -17,6 +20,12 @@ _BATCH_SIZE, _LEARNING_RATE = 512, 3e-3
 
 def sigmoid(logits: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(0.5 * logits)
+
+
+def softmax(logits: NDArray[Float]) -> NDArray[Float]:
+    """Probabilities along the last axis."""
+    odds = np.exp(logits - logits.max(-1, keepdims=True))
+    return odds / odds.sum(-1, keepdims=True)
 
 
 @dataclass(frozen=True)

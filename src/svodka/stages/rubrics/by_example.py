@@ -12,10 +12,11 @@ import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 
 from svodka.arrays import Bools, Floats, Hashes, Ints, Keys, find_sorted, short_keys, unit
+from svodka.learning.network import softmax
 from svodka.learning.store import SHIPPED, Arrays, load_model, save_model
 from svodka.similarity.neighbours import keep_entries, nearest_neighbours, strongest
 from svodka.similarity.vectors import document_frequencies, smooth_idf, tfidf_vectors
-from svodka.stages.rubrics.general import Prediction, classify_generally, softmax, subject_counts
+from svodka.stages.rubrics.general import Prediction, classify_generally, subject_counts
 from svodka.stages.rubrics.rubric import Examples
 from svodka.text import Corpus
 from svodka.workers import Workers

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from svodka.arrays import Bools, Floats, Ints, Keys, find_sorted, short_keys
-from svodka.learning.network import sigmoid
+from svodka.learning.network import sigmoid, softmax
 from svodka.learning.store import SHIPPED, load_model, save_model
 from svodka.model import Language
 from svodka.similarity.vectors import count_matrix, tfidf_vectors
@@ -62,11 +62,6 @@ class Prediction:
     term_weights: Floats
     # The articles that belong to none of the rubrics, whichever is the likeliest.
     unmatched: Bools
-
-
-def softmax(logits: Floats) -> Floats:
-    powers = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return powers / powers.sum(axis=1, keepdims=True)
 
 
 def prominence(corpus: Corpus, tokens: Ints) -> Floats:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from svodka.learning.network import softmax
 from svodka.learning.store import Arrays, unnest
 from svodka.stages.tone.pieces import SIDE_PIECES, Window
 
@@ -70,11 +71,6 @@ class _Layer:
         result = states.reshape(-1, states.shape[-1]) @ part["weight"].T
         result += part["bias"]
         return result.reshape(*states.shape[:2], -1)
-
-
-def softmax(scores: Floats) -> Floats:
-    odds = np.exp(scores - scores.max(-1, keepdims=True))
-    return odds / odds.sum(-1, keepdims=True)
 
 
 def _normalised(states: Floats, part: Arrays) -> Floats:

@@ -8,9 +8,10 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from svodka.learning.network import softmax
 from svodka.learning.store import SHIPPED, Arrays, load_model
 from svodka.messages import Message
-from svodka.stages.tone.encoder import Encoder, Floats, softmax
+from svodka.stages.tone.encoder import Encoder, Floats
 from svodka.stages.tone.pieces import Vocabulary, Window
 from svodka.workers import SERIAL, Workers
 
